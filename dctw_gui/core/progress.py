@@ -1,0 +1,48 @@
+"""How long work reports on itself, and learns that it should stop."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from dctw_gui.core.alignment import Round
+from dctw_gui.core.errors import Cancelled
+
+
+@dataclass(frozen=True)
+class Update:
+    fraction: float
+    message: str
+    round: Round | None = None
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Long work calls `report` or `check` several times a second. `Progress()` listens to nothing.
+
+    The listener is called on the working thread.
+    """
+
+    listener: Callable[[Update], None] | None = None
+    _stop: threading.Event = field(default_factory=threading.Event)
+    _start: float = 0.0
+    _share: float = 1.0
+
+    def report(self, fraction: float, message: str, round: Round | None = None) -> None:
+        """Say how far the work is, from 0 to 1, and pass on the current path and loss if there are any."""
+        self.check()
+        if self.listener:
+            self.listener(Update(self._start + self._share * fraction, message, round))
+
+    def check(self) -> None:
+        if self._stop.is_set():
+            raise Cancelled
+
+    def cancel(self) -> None:
+        """Make the next `report` or `check` raise `Cancelled`. Safe from any thread."""
+        self._stop.set()
+
+    def part(self, start: float, end: float) -> Progress:
+        """The progress of one step, which fills `start` to `end` of this one."""
+        return replace(self, _start=self._start + self._share * start, _share=self._share * (end - start))

@@ -1,0 +1,1 @@
+"""Generated recordings with a known alignment."""

@@ -1,0 +1,1 @@
+"""Plots and skeletons, drawn once for the window and, offscreen, for exports."""

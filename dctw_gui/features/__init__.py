@@ -1,0 +1,1 @@
+"""Turn a recording into the numbers that methods align."""

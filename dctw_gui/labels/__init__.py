@@ -1,0 +1,1 @@
+"""Label tiers: their edits and their file formats."""

@@ -1,0 +1,1 @@
+"""Recordings, and one reader for each format."""

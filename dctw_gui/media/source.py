@@ -1,0 +1,49 @@
+"""Which recording to open: a file, one of its streams, and the part of it that is wanted."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from dctw_gui.core.errors import InputError
+
+Stream = Literal["video", "audio"]
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    stream: Stream | None = None
+    """With None, the picture of a file that has one."""
+    rate: float | None = None
+    """Frames per second, for files that hold no times."""
+    time_unit: str | None = None
+    """The unit of a table's time column (s, ms or us), where the file does not say."""
+    trim: tuple[float, float] | None = None
+    """The seconds to keep, on the file's clock; trimming does not shift the clock."""
+    channels: tuple[str, ...] = ()
+    """The audio channels, joints, markers or columns to use; all if empty."""
+
+    @classmethod
+    def parse(cls, text: str | Path) -> Source:
+        """Read a path as users type it: `clip.mp4`, `clip.mp4#video` or `clip.mp4#audio`."""
+        path, _, stream = str(text).rpartition("#")
+        if path and not Path(text).exists():
+            if stream.lower() == "video":
+                return cls(Path(path), "video")
+            if stream.lower() == "audio":
+                return cls(Path(path), "audio")
+        return cls(Path(text))
+
+    @property
+    def name(self) -> str:
+        return self.path.name + (f"#{self.stream}" if self.stream else "")
+
+
+class SettingNeeded(InputError):
+    """A file cannot be read until the user gives the `Source` field that `setting` names."""
+
+    def __init__(self, message: str, setting: str) -> None:
+        super().__init__(message)
+        self.setting = setting

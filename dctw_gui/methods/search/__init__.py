@@ -1,0 +1,1 @@
+"""Our held-out search: it finds a time map that unseen data confirms."""

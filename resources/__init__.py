@@ -1,0 +1,1 @@
+"""The icon and other files that ship with the program."""
