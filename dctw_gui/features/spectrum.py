@@ -1,0 +1,41 @@
+"""Short-time spectra of a sound, a block at a time, at 100 frames a second."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import fft
+
+from dctw_gui.core.arrays import Floats
+from dctw_gui.core.errors import InputError
+from dctw_gui.core.progress import Progress
+from dctw_gui.features.shaping import require_frames
+from dctw_gui.media.recording import Sound
+
+RATE = 16_000
+HOP = 160
+BLOCK_FRAMES = 1024
+
+
+def audible_samples(sound: Sound) -> Floats:
+    samples = sound.samples(RATE)
+    require_frames(len(samples) // HOP + 1, sound.name)
+    if samples.min() == samples.max():
+        raise InputError(f"{sound.name}: it is silent throughout, so there is nothing to align.")
+    return samples
+
+
+def frame_times(sound: Sound, count: int) -> Floats:
+    return sound.span[0] + np.arange(count) * (HOP / RATE)
+
+
+def power_blocks(samples: Floats, window: int, size: int, progress: Progress) -> Iterator[Floats]:
+    """Power (frames, size // 2 + 1). Frame k is centred on sample k * HOP."""
+    taper = np.hanning(window + 1)[:-1].astype(np.float32)
+    count = len(samples) // HOP + 1
+    for first in range(0, count, BLOCK_FRAMES):
+        progress.report(first / count, "Analysing the sound")
+        start = first * HOP - window // 2
+        stop = start + (min(BLOCK_FRAMES, count - first) - 1) * HOP + window
+        block = np.pad(samples[max(start, 0) : stop], (max(-start, 0), max(stop - len(samples), 0)))
+        yield np.abs(fft.rfft(sliding_window_view(block, window)[::HOP] * taper, size)) ** 2

@@ -1,0 +1,42 @@
+"""MFCCs. The filter bank is made here because importing librosa's compiles for seconds."""
+
+import numpy as np
+from scipy import fft
+
+from dctw_gui.core.arrays import Floats, standardise
+from dctw_gui.core.features import Features
+from dctw_gui.core.progress import Progress
+from dctw_gui.features.recipe import FeatureChoice
+from dctw_gui.features.shaping import slopes, stacked, unit_spread
+from dctw_gui.features.spectrum import RATE, audible_samples, frame_times, power_blocks
+from dctw_gui.media.recording import Sound
+
+WINDOW, FFT_SIZE = 400, 512
+BANDS, COEFFICIENTS = 40, 13
+LOWEST_HZ = 60.0
+RANGE_DB = 60.0
+
+
+def mel_bank() -> Floats:
+    """Triangles (bands, bins), evenly spaced on the HTK mel scale."""
+    corners = np.geomspace(700 + LOWEST_HZ, 700 + RATE / 2, BANDS + 2) - 700
+    hertz = fft.rfftfreq(FFT_SIZE, 1 / RATE)
+    return np.array([np.interp(hertz, corners[k : k + 3], [0, 1, 0]) for k in range(BANDS)], np.float32)
+
+
+def mel_power(samples: Floats, progress: Progress) -> Floats:
+    bank = mel_bank().T
+    return np.concatenate([power @ bank for power in power_blocks(samples, WINDOW, FFT_SIZE, progress)])
+
+
+def cepstra(power: Floats) -> Floats:
+    floor = np.float32(np.quantile(power.max(1), 0.99) * 10 ** (-RANGE_DB / 10) + 1e-20)
+    return fft.dct(np.log(power + floor), norm="ortho")[:, :COEFFICIENTS]
+
+
+def speech(sound: Sound, choice: FeatureChoice, progress: Progress) -> Features:
+    levels = cepstra(mel_power(audible_samples(sound), progress))
+    times = frame_times(sound, len(levels))
+    levels = standardise(levels) / np.sqrt(1 + np.arange(COEFFICIENTS, dtype=np.float32))
+    values = np.hstack([unit_spread(stacked(levels, 3, 2)), unit_spread(slopes(levels, times, 0.02), 0.5)])
+    return Features(values, times, space="speech")

@@ -1,0 +1,47 @@
+"""Features from tables of numbers, and from arrays given to the API."""
+
+import hashlib
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dctw_gui.core.arrays import standardise
+from dctw_gui.core.errors import InputError
+from dctw_gui.core.features import Features
+from dctw_gui.core.progress import Progress
+from dctw_gui.features.recipe import FeatureChoice
+from dctw_gui.features.shaping import fill_gaps, gap_notes, require_frames
+from dctw_gui.media.recording import Table
+
+
+def array_features(values: ArrayLike, times: ArrayLike, name: str, channels: Sequence[str] = ()) -> Features:
+    """Check (frames, channels) or (frames,) values, fill their gaps, and take their units away."""
+    try:
+        table, seconds = np.asarray(values, np.float64), np.asarray(times, np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name}: it is not an array of numbers ({error}).") from error
+    if table.ndim not in (1, 2):
+        raise InputError(f"{name}: its shape is {table.shape}, but it should be (frames, channels).")
+    require_frames(len(table), name)
+    if seconds.shape != table.shape[:1] or not np.isfinite(seconds).all() or (np.diff(seconds) <= 0).any():
+        raise InputError(f"{name}: it needs one time for each of its {len(table)} frames, in rising order.")
+    table = table.reshape(len(table), -1)
+    known = np.isfinite(table)
+    if not known.any():
+        raise InputError(f"{name}: it holds no numbers; every value is missing or NaN.")
+    notes = gap_notes(~known[:, known.any(0)].all(1), "Values were missing")
+    scaled = standardise(fill_gaps(table, seconds))
+    if not scaled.any():
+        raise InputError(f"{name}: it is constant, so there is nothing to align.")
+    space = named_space("columns", channels or [str(table.shape[1])])
+    return Features(scaled.astype(np.float32), seconds, name, space, tuple(channels), notes=notes)
+
+
+def named_space(recipe: str, names: Sequence[str]) -> str:
+    """A space that is shared only where the recipe and the names of the channels are the same."""
+    return f"{recipe}:{hashlib.sha256(repr([name.lower() for name in names]).encode()).hexdigest()[:12]}"
+
+
+def columns(table: Table, choice: FeatureChoice, progress: Progress) -> Features:
+    return array_features(table.values, table.times, table.name, table.columns)
