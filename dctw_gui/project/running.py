@@ -1,7 +1,10 @@
 """From recordings to a finished run: the one path that the window, the command line and the API share."""
 
+import math
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
 
 from dctw_gui.core.features import Features
 from dctw_gui.core.labels import Tier
@@ -11,20 +14,31 @@ from dctw_gui.core.problem import Anchor, Problem
 from dctw_gui.core.progress import Progress
 from dctw_gui.features.extract import choose_recipes, extract
 from dctw_gui.features.recipe import FeatureChoice
-from dctw_gui.media.opening import open_recording
+from dctw_gui.media.opening import open_recording, streams_of
+from dctw_gui.media.source import Source
 from dctw_gui.methods.registry import find_method, run_method
-from dctw_gui.project.document import Document, Entry, Request, Run
+from dctw_gui.project.document import Document, Entry, Pin, Request, Run
 
 FEATURE_SHARE = 0.4
 
 
-def execute(document: Document, request: Request, progress: Progress, model: Model | None = None) -> Run:
-    """Align the document's included entries."""
+def execute(
+    document: Document,
+    request: Request,
+    progress: Progress,
+    model: Model | None = None,
+    ready: Mapping[str, Features] | None = None,
+) -> Run:
+    """Align the document's included entries. `ready` has, by id, the features of those that are no files."""
     entries = [entry for entry in document.entries if entry.included]
     method = find_method(request.method)
     options = method.options.from_values(request.options)
-    choices, features = features_of(entries, method.wanted_features(options), progress.part(0, FEATURE_SHARE))
     ids = tuple(entry.id for entry in entries)
+    files = {entry.id: entry for entry in entries if entry.id not in (ready or {})}
+    wanted = method.wanted_features(options)
+    choices, extracted = features_of([*files.values()], wanted, progress.part(0, FEATURE_SHARE))
+    by_id = {**(ready or {}), **dict(zip(files, extracted, strict=True))}
+    features = tuple(by_id[entry_id] for entry_id in ids)
     anchors = tuple(
         Anchor(pin.first_seconds, pin.second_seconds, ids.index(pin.first), ids.index(pin.second))
         for pin in document.pins
@@ -35,8 +49,31 @@ def execute(document: Document, request: Request, progress: Progress, model: Mod
     started = time.perf_counter()
     alignment = run_method(method.name, problem, request.options, progress.part(FEATURE_SHARE, 1))
     seconds = time.perf_counter() - started
-    recipes = tuple(choice.recipe for choice in choices)
+    chosen = dict(zip(files, choices, strict=True))
+    recipes = tuple(chosen.get(entry.id, entry.features).recipe for entry in entries)
     return Run(run_name(method.name, options), request, ids, alignment, seconds, recipes, tiers)
+
+
+def sources_to_align(files: Sequence[str | Path]) -> list[Source]:
+    """The recordings that files name. One file alone stands for its picture and its sound."""
+    sources = [Source.parse(file) for file in files]
+    if len(sources) == 1 and not sources[0].stream and len(streams := streams_of(sources[0].path)) > 1:
+        return [Source(sources[0].path, stream) for stream in streams]
+    return sources
+
+
+def pins_at(anchors: Sequence[Sequence[float | None]], entries: Sequence[Entry]) -> tuple[Pin, ...]:
+    """The pins that join each anchor's moments: its seconds in each entry in turn, or None."""
+    pins: list[Pin] = []
+    for anchor in anchors:
+        moments = [(e.id, float(s)) for e, s in zip(entries, anchor, strict=False) if s is not None]
+        if len(anchor) > len(entries) or len(moments) < 2 or not all(math.isfinite(s) for _, s in moments):
+            raise InputError(
+                f"An anchor needs a time for at least two, and at most all {len(entries)}, of the "
+                f"recordings, which {list(anchor)} does not have."
+            )
+        pins += [Pin(*first, *second) for first, second in pairwise(moments)]
+    return tuple(pins)
 
 
 def features_of(

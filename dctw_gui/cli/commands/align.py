@@ -1,0 +1,124 @@
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dctw_gui.cli import common
+from dctw_gui.cli.common import say
+from dctw_gui.cli.method_flags import MethodCommand, options_for
+from dctw_gui.cli.recordings import (
+    SETTINGS_HELP,
+    Anchors,
+    Settings,
+    anchor_option,
+    entries_of,
+    recording_options,
+)
+
+if TYPE_CHECKING:
+    from dctw_gui.project.document import Run
+
+
+@click.command("align", cls=MethodCommand, epilog=SETTINGS_HELP)
+@click.argument("files", nargs=-1, required=True, metavar="A [B C...]")
+@common.output_option("MAP.csv", "Where to write the time map; optional with --json.", required=False)
+@click.option(
+    "-m", "--method", default="auto", metavar="METHOD", help="One of `dctw methods`; by default auto."
+)
+@click.option("--model", type=common.PATH, metavar="MODEL", help="Align with a model from `dctw train`.")
+@anchor_option
+@common.device_option
+@common.seed_option
+@common.json_option
+@recording_options
+def command(
+    files: tuple[str, ...],
+    output: Path | None,
+    method: str,
+    model: Path | None,
+    anchors: Anchors,
+    device: str,
+    seed: int,
+    as_json: bool,
+    settings: Settings,
+    options: dict[str, Any],
+) -> None:
+    """Align recordings, and write their time map.
+
+    The map has a column of seconds for each recording, and its rows are moments that belong together.
+    clip.mp4#video and clip.mp4#audio name one stream of a file; one file alone aligns its picture with its
+    own sound.
+    """
+    from dctw_gui.media.map_file import write_map
+    from dctw_gui.project.document import Document, Request
+    from dctw_gui.project.running import execute, pins_at, sources_to_align
+
+    if output is None and not as_json:
+        raise click.UsageError("Say where the time map goes, as in -o map.csv, or ask for --json.")
+    entries = entries_of(sources_to_align(files), settings)
+    sources = [entry.source for entry in entries]
+    inputs = [source.path for source in sources] + ([model] if model else [])
+    if output:
+        common.check_output(output, inputs)
+    request = Request(method, options_for([method], options)[0], seed, device)
+    with common.shown_progress() as progress:
+        run = execute(Document(entries, pins=pins_at(anchors, entries)), request, progress)
+    if output:
+        certainty = run.alignment.certainty
+        write_map(
+            output,
+            run.alignment.time_map,
+            sources,
+            {} if certainty is None else {"confidence": certainty},
+            inputs,
+        )
+    names = [source.name for source in sources]
+    _tell(run, names)
+    if as_json:
+        common.print_json(_facts(run, names))
+
+
+def _tell(run: Run, names: Sequence[str]) -> None:
+    from dctw_gui.core.alignment import TRUSTED_CONFIDENCE
+
+    alignment = run.alignment
+    for note in alignment.notes:
+        say(note)
+    for column, name in enumerate(names[1:], 1):
+        offset = alignment.time_map.offset(0, column)
+        if math.isnan(offset):
+            say(f"Nothing in {name} was matched with {names[0]}.")
+        else:
+            when = "later" if offset >= 0 else "earlier"
+            say(f"Moments come {abs(offset):.3f} s {when} in {name} than in {names[0]} (the median).")
+    confidence = alignment.confidence or 0.0
+    if confidence >= TRUSTED_CONFIDENCE:
+        say(f"Confidence: {confidence:.2f}.")
+    else:
+        say(
+            f"Warning: the confidence is only {confidence:.2f}, so do not trust this alignment. "
+            "Check it in the window; --anchor, --features or --model may help."
+        )
+
+
+def _facts(run: Run, names: Sequence[str]) -> dict[str, Any]:
+    alignment = run.alignment
+    offsets = [alignment.time_map.offset(0, column) for column in range(len(names))]
+    return {
+        "method": run.request.method,
+        "confidence": alignment.confidence,
+        "offset_seconds": offsets[1] if len(offsets) > 1 else None,
+        "evidence": alignment.evidence,
+        "recordings": [
+            {"name": name, "features": recipe, "offset_seconds": offset}
+            for name, recipe, offset in zip(names, run.recipes, offsets, strict=True)
+        ],
+        "options": dict(run.request.options),
+        "device": alignment.device,
+        "seconds": run.seconds,
+        "notes": alignment.notes,
+    }
