@@ -58,6 +58,11 @@ class Framed(Recording):
         return float(np.median(np.diff(self.times))) if self.frames > 1 else 0.0
 
     @property
+    def frame_rate(self) -> float:
+        """The usual frames per second; 1 for a single frame."""
+        return 1 / (self.step or 1)
+
+    @property
     def span(self) -> tuple[float, float]:
         return float(self.times[0]), float(self.times[-1]) + self.step
 
@@ -100,6 +105,10 @@ class Sound(Recording):
     def samples(self, rate: int) -> Floats:
         """The chosen channels mixed to mono float32; sample k is at `span[0] + k / rate`."""
 
+    def tracks(self, rate: int) -> Floats:
+        """Like `samples`, but (samples, channels): the chosen channels kept apart."""
+        return self.samples(rate)[:, None]
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Table(Framed):
@@ -107,6 +116,17 @@ class Table(Framed):
     values: Floats
     """(frames, columns), with NaN for what is missing."""
     columns: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Joint:
+    """How a skeleton's file describes a joint, so that it can be written the same way again."""
+
+    offset: tuple[float, ...]
+    channels: tuple[str, ...]
+    """In the file's order, spelled as in BVH: "Xposition", "Zrotation"."""
+    tips: tuple[tuple[float, ...], ...] = ()
+    """The offsets of its end sites."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -120,5 +140,9 @@ class Motion(Framed):
     """For a skeleton, the parent of each point, or -1. None for markers."""
     rotations: Floats | None = None
     """For a skeleton, (frames, points, 4): each joint against its parent, as quaternions x, y, z, w."""
+    rig: tuple[Joint, ...] | None = None
+    """For a whole skeleton read from a file, one entry for each point."""
+    unit: str = ""
+    """The unit of the positions, where the file states it."""
     analog: Table | None = None
     events: Tier | None = None

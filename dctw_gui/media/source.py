@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -40,10 +41,32 @@ class Source:
     def name(self) -> str:
         return self.path.name + (f"#{self.stream}" if self.stream else "")
 
+    def given_rate(self) -> float:
+        """The user's frame rate, for a file that holds no times."""
+        if self.rate is None:
+            raise SettingNeeded(f"{self.path}: holds no times, so its frame rate is needed.", "rate")
+        if not 1e-6 <= self.rate <= 1e9:
+            raise InputError(f"{self.path}: {self.rate:g} frames per second is not a possible rate.")
+        return self.rate
+
+    def chosen(self, names: Sequence[str]) -> list[int]:
+        """Where the wanted channels are among `names`, in the file's order. Letter case does not matter."""
+        places: set[int] = set()
+        for wanted in self.channels:
+            found = [k for k, name in enumerate(names) if name == wanted]
+            found = found or [k for k, name in enumerate(names) if name.casefold() == wanted.casefold()]
+            if not found:
+                offer = ", ".join(names[:12]) + (", ..." if len(names) > 12 else "")
+                raise InputError(f"{self.path}: has no channel named {wanted!r}. It has: {offer or 'none'}.")
+            places.update(found)
+        return sorted(places) or list(range(len(names)))
+
 
 class SettingNeeded(InputError):
     """A file cannot be read until the user gives the `Source` field that `setting` names."""
 
-    def __init__(self, message: str, setting: str) -> None:
+    def __init__(self, message: str, setting: str, choices: tuple[str, ...] = ()) -> None:
         super().__init__(message)
         self.setting = setting
+        self.choices = choices
+        """The values to offer, where they can be listed."""

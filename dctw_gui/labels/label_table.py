@@ -1,0 +1,155 @@
+"""Labels as a table: a row for each, with its times, its text and perhaps its tier."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from dctw_gui.core.errors import InputError
+from dctw_gui.core.labels import Segment, Tier
+from dctw_gui.labels.layers import DEFAULT_TIER, by_tier
+from dctw_gui.media import limits
+from dctw_gui.media.cells import BLANKS, Sheet, as_text, decimal_mark, looks_numeric, number_in, read_sheet
+from dctw_gui.media.time_units import heading_words, seconds_per, unit_among
+
+_TIME_HEADINGS = {
+    "start": ("start", "begin", "onset", "from", "tmin", "xmin", "starttime", "time", "timestamp"),
+    "end": ("end", "stop", "offset", "to", "tmax", "xmax", "endtime"),
+    "duration": ("duration", "length", "dur"),
+}
+_OTHER_HEADINGS = {
+    "text": (
+        "label",
+        "text",
+        "annotation",
+        "behavior",
+        "behaviour",
+        "word",
+        "phone",
+        "phase",
+        "event",
+        "value",
+        "name",
+    ),
+    "tier": ("tier", "track", "layer"),
+    "certainty": ("certainty",),
+}
+_HEAD_ROWS = 50
+
+Row = tuple[int, list[str]]
+
+
+@dataclass
+class _Layout:
+    columns: dict[str, int]
+    units: dict[str, float] = field(default_factory=dict)
+    named: bool = False
+
+
+def read(path: Path) -> list[Tier]:
+    return read_rows(read_sheet(path, limits.LABEL_BYTES))
+
+
+def read_rows(sheet: Sheet, unit: float = 1.0) -> list[Tier]:
+    """`unit` is the seconds in one unit of time, for headings that name none."""
+    path = sheet.path
+    rows = list(islice(sheet.rows(), limits.LABELS + _HEAD_ROWS))
+    limits.require_within(path, len(rows) - _HEAD_ROWS + 1, limits.LABELS, "labels")
+    first, layout = _find_layout(path, rows[:_HEAD_ROWS])
+    rows = rows[first:]
+    timed = {role: k for role, k in layout.columns.items() if role in _TIME_HEADINGS}
+    mark = decimal_mark(path, (cells[k] for _, cells in rows for k in timed.values() if k < len(cells)))
+    text_column = layout.columns["text"]
+    labels: list[tuple[str, Segment | None]] = []
+    for line, cells in rows:
+        if len(cells) <= max(timed.values()):
+            raise InputError(f"{path}: line {line} is cut short, or is not a label with its times.")
+        if text_column == max(layout.columns.values()) and not layout.named:
+            # Without a header, the text runs to the end of the line, whatever it contains.
+            joint = ", " if sheet.separator == "," else BLANKS
+            cells = [*cells[:text_column], joint.join(filter(None, cells[text_column:]))]
+        own = {role: as_text(cells[k]) if k < len(cells) else "" for role, k in layout.columns.items()}
+        tier = own.get("tier") or DEFAULT_TIER
+        if not any(own[role] for role in (*timed, "text")):
+            labels.append((tier, None))
+            continue
+        times = {r: number_in(path, line, own[r], mark) * layout.units.get(r, unit) for r in timed}
+        start = times["start"]
+        if math.isnan(start):
+            raise InputError(f"{path}: the label on line {line} has no start time.")
+        end = times.get("end", start + times.get("duration", 0))
+        certainty = number_in(path, line, own.get("certainty", "").replace(",", "."))
+        end = start if math.isnan(end) else end
+        segment = Segment(
+            round(start, 9), round(end, 9), own["text"], certainty if 0 <= certainty <= 1 else None
+        )
+        labels.append((tier, segment))
+    return by_tier(labels)
+
+
+def _find_layout(path: Path, head: list[Row]) -> tuple[int, _Layout]:
+    """The first row of labels, and what its columns mean."""
+    for place, (_, cells) in enumerate(head):
+        if layout := _named_layout(path, cells):
+            return place + 1, layout
+    for place, (_, cells) in enumerate(head):
+        numeric = [looks_numeric(cell) for cell in cells]
+        start = next((k for k in range(min(3, len(cells) - 1)) if numeric[k] and numeric[k + 1]), None)
+        if start is None:
+            continue
+        _refuse_doubtful(path, head[place:], start)
+        words = [k for k in range(start + 2, len(cells)) if cells[k] and not numeric[k]]
+        columns = {"start": start, "end": start + 1, "text": start + 2}
+        if start and (words or (len(cells) > start + 2 and cells[start + 2])):
+            # ELAN exports the tier first, and the annotation last.
+            columns |= {"tier": 0, "text": len(cells) - 1 if not words else words[0]}
+        elif start:
+            columns["text"] = 0
+        return place, _Layout(columns)
+    raise InputError(f"{path}: holds no labels. Each row needs a start time, an end time and a label.")
+
+
+def _refuse_doubtful(path: Path, rows: list[Row], start: int) -> None:
+    if start == 0 and all(len(cells) > 3 and all(map(looks_numeric, cells[:4])) for _, cells in rows):
+        raise InputError(
+            f"{path}: has more columns of numbers than a start and an end. "
+            "If it holds labels, head its columns start, end and label."
+        )
+
+
+def _named_layout(path: Path, cells: list[str]) -> _Layout | None:
+    limits.require_within(path, len(cells), limits.COLUMNS, "columns")
+    layout = _Layout({}, named=True)
+    headings = [heading_words(cell) or [""] for cell in cells]
+    for role, names in (_TIME_HEADINGS | _OTHER_HEADINGS).items():
+        for words, k in (
+            (words, k) for name in names for k, words in enumerate(headings) if words[0] == name
+        ):
+            unit = unit_among(words[1:]) if role in _TIME_HEADINGS else ""
+            if unit is not None:
+                layout.columns[role] = k
+                if unit:
+                    layout.units[role] = seconds_per(path, unit)
+                break
+    if "start" not in layout.columns or len(layout.columns) < 2 or any(map(looks_numeric, cells)):
+        return None
+    spare = [k for k, cell in enumerate(cells) if cell and k not in layout.columns.values()]
+    if "text" not in layout.columns and len(spare) != 1:
+        raise InputError(f"{path}: it is not clear which column holds the labels. Head that one 'label'.")
+    layout.columns.setdefault("text", spare[0] if spare else 0)
+    return layout
+
+
+def rows(tiers: Sequence[Tier]) -> Iterator[tuple[object, ...]]:
+    """The table to write, with its header. A tier without labels gets a row with only its name."""
+    width = 5 if any(s.certainty is not None for tier in tiers for s in tier.segments) else 4
+    yield ("tier", "start", "end", "label", "certainty")[:width]
+    for tier in tiers:
+        if not tier.segments:
+            yield (tier.name, None, None, None, None)[:width]
+        for s in tier.segments:
+            certainty = None if s.certainty is None else round(float(s.certainty), 4)
+            yield (tier.name, round(float(s.start), 6), round(float(s.end), 6), s.text, certainty)[:width]

@@ -1,0 +1,214 @@
+"""A block of numbers in delimited text, with the header above it if there is one."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from dctw_gui.core.arrays import Floats
+from dctw_gui.core.errors import InputError
+from dctw_gui.media import limits
+from dctw_gui.media.cells import BLANKS, MISSING, Sheet, as_text, decimal_mark, looks_numeric, number_in
+
+_HEAD_ROWS = 400
+_HEAD_CELLS = 30_000
+_BLOCK_CELLS = 100_000
+
+Row = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class NumberGrid:
+    header: tuple[str, ...] | None
+    values: Floats
+    text_columns: tuple[str, ...]
+    """The columns that were left out because they hold words."""
+
+
+def read_grid(sheet: Sheet, is_key_column: Callable[[str], object]) -> NumberGrid:
+    """`is_key_column` knows a name that the header is likely to hold, which tells it from a title."""
+    head = _head(sheet)
+    body = [cells for _, cells in head if any(map(looks_numeric, cells))]
+    if not body:
+        raise InputError(f"{sheet.path}: holds no numbers, only text or missing values.")
+    body = body[len(body) // 2 :]
+    width = Counter(map(len, reversed(body))).most_common(1)[0][0]
+    width = max([width, *(len(cells) for cells in body if cells[-1])]) if len(body) < 3 else width
+    worded = {k for k in range(width) if 2 * sum(_is_word(c[k]) for c in body if k < len(c)) > len(body)}
+    first = _first_data_row(head, width, worded)
+    if first is None:
+        raise InputError(f"{sheet.path}: has no column that holds only numbers.")
+    header = _header(sheet, [cells for _, cells in head[:first]], width, body, is_key_column)
+    start = head[first][0] - 1 - sum(cell.count("\n") for cell in head[first][1])
+    kept = [k for k in range(width) if k not in worded]
+    values = read_numbers(sheet, start, width, kept)
+    named = header or [""] * width
+    used = [bool(named[k]) or not np.isnan(column).all() for k, column in zip(kept, values.T, strict=True)]
+    return NumberGrid(
+        tuple(header[k] for k, use in zip(kept, used, strict=True) if use) if header else None,
+        values if all(used) else values[:, used],
+        tuple(named[k] or f"column {k + 1}" for k in sorted(worded)),
+    )
+
+
+def read_numbers(
+    sheet: Sheet, start: int, width: int, kept: Sequence[int], *, ragged: bool = False
+) -> Floats:
+    """The `kept` columns from line `start` (from 0) on. With `ragged`, short rows end in missing values."""
+    count = sum(map(bool, islice(sheet.lines, start, None)))
+    limits.require_within(sheet.path, count * width, limits.VALUES, "values")
+    spread = sheet.lines[start :: max(1, (len(sheet.lines) - start) * width // _HEAD_CELLS)]
+    sample = Sheet(sheet.path, [line for line in spread if line.count('"') % 2 == 0], sheet.separator)
+    mark = decimal_mark(sheet.path, (c[k] for _, c in sample.rows() for k in kept if k < len(c)))
+    values = np.empty((count, len(kept)))
+    filled = 0
+    while start < len(sheet.lines):
+        stop = start + max(1, _BLOCK_CELLS // width)
+        block = _plain_block(sheet, sheet.lines[start:stop], mark)
+        if block is not None and block.shape[1] == width:
+            block = block[:, kept]
+        else:
+            # A quoted cell may run on into the next block.
+            stop = len(sheet.lines) if sum(line.count('"') for line in sheet.lines[start:stop]) % 2 else stop
+            rows = [
+                _numbers(sheet, line, cells, width, kept, mark, ragged)
+                for line, cells in sheet.rows(start, stop)
+                if not cells[0].startswith("# ")
+            ]
+            block = np.array(rows, float).reshape(len(rows), len(kept))
+        values[filled : filled + len(block)] = block
+        filled, start = filled + len(block), stop
+    values[np.isinf(values)] = np.nan
+    return values[:filled]
+
+
+def _plain_block(sheet: Sheet, lines: list[str], mark: str) -> Floats | None:
+    """NumPy's fast parser, for lines that hold only numbers and empty cells; otherwise None."""
+    separator = sheet.separator
+    lines = [line for line in lines if line.strip(separator + " \t")]
+    if not lines or (mark == "," and (separator == "," or any("." in line for line in lines))):
+        return None
+    if mark == ",":
+        lines = [line.replace(",", ".") for line in lines]
+    if separator != BLANKS:
+        empty, full = separator * 2, f"{separator}nan{separator}"
+        lines = [f"{separator}{x}{separator}".replace(empty, full).replace(empty, full)[1:-1] for x in lines]
+    try:
+        return np.loadtxt(lines, delimiter=None if separator == BLANKS else separator, comments=None, ndmin=2)
+    except ValueError:
+        return None
+
+
+def _numbers(
+    sheet: Sheet, line: int, cells: list[str], width: int, kept: Sequence[int], mark: str, ragged: bool
+) -> list[float]:
+    if any(cells[width:]) or (len(cells) < width and not ragged):
+        last = len(cells) < width and not any(map(str.strip, sheet.lines[line:]))
+        cause = "is cut short: its last line" if last else f"line {line}"
+        raise InputError(f"{sheet.path}: {cause} has {len(cells)} values, where {width} are expected.")
+    return [number_in(sheet.path, line, cells[k], mark) if k < len(cells) else np.nan for k in kept]
+
+
+def _head(sheet: Sheet) -> list[Row]:
+    head: list[Row] = []
+    size = 0
+    for row in islice(sheet.rows(), _HEAD_ROWS):
+        limits.require_within(sheet.path, len(row[1]), limits.COLUMNS, "columns")
+        head.append(row)
+        size += len(row[1])
+        if size > _HEAD_CELLS and len(head) > 16:
+            break
+    return head
+
+
+def _is_word(cell: str) -> bool:
+    return cell.lower() not in MISSING and not looks_numeric(cell)
+
+
+def _first_data_row(head: list[Row], width: int, worded: set[int]) -> int | None:
+    def is_header(cells: list[str]) -> bool:
+        return sum(map(bool, cells)) >= max(2, width - 1) and not any(map(looks_numeric, cells))
+
+    for place, (_, cells) in enumerate(head):
+        own = [cell for k, cell in enumerate(cells) if k not in worded]
+        numbers = sum(map(looks_numeric, own))
+        counts_columns = (
+            len(own) > 3 and list(filter(None, own)) == list(map(str, range(numbers))) and numbers > 2
+        )
+        if not numbers or (counts_columns and place == 0 and len(head) > 1):
+            continue
+        if len(cells) >= width and not any(map(_is_word, own)):
+            return place
+        # Under a header, a row of mostly numbers is data even if it is faulty, and its fault is reported.
+        if (
+            place
+            and is_header(head[place - 1][1])
+            and 2 * numbers >= len(own)
+            and not _header_follows(head, place)
+        ):
+            return place
+    return None
+
+
+def _header_follows(head: list[Row], place: int) -> bool:
+    return any(len(cells) > 1 and all(map(_is_word, cells)) for _, cells in head[place + 1 : place + 30])
+
+
+def _header(
+    sheet: Sheet, above: list[list[str]], width: int, body: list[list[str]], is_key: Callable[[str], object]
+) -> list[str] | None:
+    """The rows that name the columns, joined: a row of units or of coordinates may follow the names."""
+    filled = max(1, *(max((k + 1 for k, cell in enumerate(cells) if cell), default=0) for cells in body))
+    above = [_without_comment_sign(cells, sheet.separator) for cells in above]
+    keyed = [k for k, cells in enumerate(above) if len(cells) >= filled and any(map(is_key, cells))]
+    if keyed:
+        rows = [
+            cells
+            for cells in above[keyed[-1] :]
+            if len(cells) >= filled and not all(c.lower() in MISSING for c in cells)
+        ]
+    else:
+        rows = []
+        for cells in reversed(above):
+            if len(cells) < filled or sum(map(bool, cells)) < max(filled - 1, min(filled, 2)):
+                break
+            rows.insert(0, cells)
+        rows = rows[-1:] if filled < 3 else rows
+    if not rows:
+        if (
+            above
+            and (sum(map(bool, above[-1])) > 1 or _could_be_decimals(sheet, body))
+            and sheet.separator != BLANKS
+        ):
+            raise InputError(
+                f"{sheet.path}: its header names {sum(map(bool, above[-1]))} columns, but its rows have {filled}. "
+                "If commas mark decimals as well as columns, save it with decimal points."
+            )
+        return None
+    if any(rows[0][width:]):
+        if sheet.separator == BLANKS and not keyed:
+            return None
+        raise InputError(f"{sheet.path}: its header names {len(rows[0])} columns, but its rows have {width}.")
+    return [" ".join(as_text(c[k]) for c in rows if k < len(c) and c[k]) for k in range(width)]
+
+
+def _could_be_decimals(sheet: Sheet, body: list[list[str]]) -> bool:
+    return sheet.separator == "," and all(re.fullmatch(r"-?\d+(,\d+)?", ",".join(cells)) for cells in body)
+
+
+def _without_comment_sign(cells: list[str], separator: str) -> list[str]:
+    """NumPy and MATLAB write the header as a comment. With blanks, a unit in brackets joins its name."""
+    if separator == BLANKS:
+        joined: list[str] = []
+        for cell in cells[cells[0] in ("#", "%") :]:
+            if joined and cell.startswith(("(", "[")):
+                joined[-1] += f" {cell}"
+            else:
+                joined.append(cell)
+        cells = joined or [""]
+    return [cells[0].lstrip("#% ") or cells[0], *cells[1:]]
