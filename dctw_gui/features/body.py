@@ -4,14 +4,40 @@ import numpy as np
 
 from dctw_gui.core.features import Features
 from dctw_gui.core.progress import Progress
+from dctw_gui.features.posture import joint_rotations, posture_of
 from dctw_gui.features.recipe import FeatureChoice
-from dctw_gui.features.shaping import fill_gaps, unit_spread
 from dctw_gui.features.table import named_space
 from dctw_gui.media.recording import Motion
 
+AXES = ("x", "y", "z")
+QUATERNION = ("qx", "qy", "qz", "qw")
+ROTATION_WEIGHT = 0.5
+
+
+def channel_names(motion: Motion, parts: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(f"{point} {part}" for point in motion.points for part in parts)
+
+
+def body_space(recipe: str, motion: Motion) -> str:
+    """Marker names often start with the performer's, which does not make them different markers."""
+    return named_space(recipe, [name.rpartition(":")[2] for name in motion.points])
+
 
 def pose(motion: Motion, choice: FeatureChoice, progress: Progress) -> Features:
-    count = motion.frames
-    points = fill_gaps(motion.positions.reshape(count, -1), motion.times).reshape(count, -1, 3)
-    values = unit_spread((points - np.mean(points, 1, keepdims=True)).reshape(count, -1))
-    return Features(values, motion.times, space=named_space("pose", motion.points))
+    posture = posture_of(motion)
+    count = len(posture.times)
+    blocks, channels = [posture.points.reshape(count, -1)], channel_names(motion, AXES)
+    if motion.rotations is not None:
+        blocks.append(ROTATION_WEIGHT * joint_rotations(motion, posture).reshape(count, -1))
+        channels += channel_names(motion, QUATERNION)
+    values = np.hstack(blocks, dtype=np.float32)
+    return Features(
+        values, posture.times, space=body_space("pose", motion), channels=channels, notes=posture.notes
+    )
+
+
+def quaternions(motion: Motion, choice: FeatureChoice, progress: Progress) -> Features:
+    posture = posture_of(motion)
+    values = joint_rotations(motion, posture).reshape(len(posture.times), -1)
+    space, channels = body_space("quaternions", motion), channel_names(motion, QUATERNION)
+    return Features(values, posture.times, space=space, channels=channels, notes=posture.notes)

@@ -6,6 +6,8 @@ from dctw_gui.core.arrays import Bools, Floats, sample_rows
 from dctw_gui.core.errors import InputError
 
 FEWEST_FRAMES = 3
+STACKED_FRAMES = 7
+"""As in the DCTW paper, for sound and articulator tracks."""
 
 
 def require_frames(count: int, name: str) -> None:

@@ -7,7 +7,7 @@ from dctw_gui.core.arrays import Floats, standardise
 from dctw_gui.core.features import Features
 from dctw_gui.core.progress import Progress
 from dctw_gui.features.recipe import FeatureChoice
-from dctw_gui.features.shaping import slopes, stacked, unit_spread
+from dctw_gui.features.shaping import STACKED_FRAMES, slopes, stacked, unit_spread
 from dctw_gui.features.spectrum import RATE, audible_samples, frame_times, power_blocks
 from dctw_gui.media.recording import Sound
 
@@ -40,3 +40,11 @@ def speech(sound: Sound, choice: FeatureChoice, progress: Progress) -> Features:
     levels = standardise(levels) / np.sqrt(1 + np.arange(COEFFICIENTS, dtype=np.float32))
     values = np.hstack([unit_spread(stacked(levels, 3, 2)), unit_spread(slopes(levels, times, 0.02), 0.5)])
     return Features(values, times, space="speech")
+
+
+def stacked_mfcc(sound: Sound, choice: FeatureChoice, progress: Progress) -> Features:
+    levels = cepstra(mel_power(audible_samples(sound), progress))
+    times = frame_times(sound, len(levels))
+    first = slopes(levels, times, 0.02)
+    values = standardise(np.hstack([levels, first, slopes(first, times, 0.02)]))
+    return Features(stacked(values, STACKED_FRAMES), times, space="stacked-mfcc")

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,9 +11,19 @@ from dctw_gui.core.arrays import standardise
 from dctw_gui.core.errors import InputError
 from dctw_gui.core.features import Features
 from dctw_gui.core.progress import Progress
+from dctw_gui.features.catalogue import ACTION_UNIT
 from dctw_gui.features.recipe import FeatureChoice
-from dctw_gui.features.shaping import fill_gaps, gap_notes, require_frames
+from dctw_gui.features.shaping import (
+    STACKED_FRAMES,
+    fill_gaps,
+    gap_notes,
+    require_frames,
+    stacked,
+    unit_spread,
+)
 from dctw_gui.media.recording import Table
+
+TRACK_RATE = 100.0
 
 
 def array_features(values: ArrayLike, times: ArrayLike, name: str, channels: Sequence[str] = ()) -> Features:
@@ -45,3 +56,19 @@ def named_space(recipe: str, names: Sequence[str]) -> str:
 
 def columns(table: Table, choice: FeatureChoice, progress: Progress) -> Features:
     return array_features(table.values, table.times, table.name, table.columns)
+
+
+def action_units(table: Table, choice: FeatureChoice, progress: Progress) -> Features:
+    """Intensities share one scale, so a unit that barely moves is not blown up to match the others."""
+    wanted = [k for k, name in enumerate(table.columns) if ACTION_UNIT.fullmatch(name)]
+    values = table.values[:, wanted].astype(np.float64)
+    if "success" in table.columns:
+        values[table.values[:, table.columns.index("success")] == 0] = np.nan
+    features = array_features(values, table.times, table.name, [table.columns[k] for k in wanted])
+    return replace(features, values=unit_spread(fill_gaps(values, table.times)))
+
+
+def stacked_tracks(table: Table, choice: FeatureChoice, progress: Progress) -> Features:
+    features = array_features(table.values, table.times, table.name).resampled(TRACK_RATE)
+    values = stacked(standardise(features.values), STACKED_FRAMES)
+    return replace(features, values=values, space=named_space("stacked", table.columns))
