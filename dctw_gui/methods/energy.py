@@ -1,0 +1,28 @@
+"""Energy minimisation: the baseline of the GP-LVM paper."""
+
+from dctw_gui.core.alignment import Alignment
+from dctw_gui.core.problem import Problem
+from dctw_gui.core.progress import Progress
+from dctw_gui.methods.manifold.options import EnergyOptions
+from dctw_gui.methods.shared.method import Method
+
+
+def energy(problem: Problem, options: EnergyOptions, progress: Progress) -> Alignment:
+    from dctw_gui.methods.deep.devices import on_device
+    from dctw_gui.methods.manifold.fitting import fit_energy
+
+    return on_device(problem.device, lambda device: fit_energy(problem, options, device, progress))
+
+
+METHODS = (
+    Method(
+        name="energy",
+        title="Energy minimisation",
+        summary="Warps takes of one kind until their joint rotations agree, from coarse to fine. It must be "
+        "told the groups, or it treats all takes as one. The baseline for gplvm.",
+        options=EnergyOptions,
+        run=energy,
+        rank=91,
+        wanted_features=lambda _: "quaternions",
+    ),
+)

@@ -1,0 +1,27 @@
+"""GP-LVM alignment (Kazlauskaite, Ek and Campbell, 2016): many takes at once, with no reference."""
+
+from dctw_gui.core.alignment import Alignment
+from dctw_gui.core.problem import Problem
+from dctw_gui.core.progress import Progress
+from dctw_gui.methods.manifold.options import GplvmOptions
+from dctw_gui.methods.shared.method import Method
+
+
+def gplvm(problem: Problem, options: GplvmOptions, progress: Progress) -> Alignment:
+    from dctw_gui.methods.deep.devices import on_device
+    from dctw_gui.methods.manifold.fitting import fit_gplvm
+
+    return on_device(problem.device, lambda device: fit_gplvm(problem, options, device, progress))
+
+
+METHODS = (
+    Method(
+        name="gplvm",
+        title="Manifold of takes (GP-LVM)",
+        summary="Aligns many takes of one kind at once, finds which belong together, and lays them on a map "
+        "that also gives the movements in between. Needs no reference and no groups.",
+        options=GplvmOptions,
+        run=gplvm,
+        rank=90,
+    ),
+)

@@ -1,0 +1,133 @@
+"""From features to a finished alignment, for `gplvm` and for `energy`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+from scipy.spatial.distance import cdist
+
+from dctw_gui.core.alignment import Alignment, Round
+from dctw_gui.core.arrays import Floats, Ints
+from dctw_gui.core.problem import Problem
+from dctw_gui.core.progress import Progress
+from dctw_gui.methods.manifold.descent import AfterStep
+from dctw_gui.methods.manifold.energy_fit import lower_energy
+from dctw_gui.methods.manifold.fitted import Manifold
+from dctw_gui.methods.manifold.groups import agreement, find_groups
+from dctw_gui.methods.manifold.options import EnergyOptions, GplvmOptions, WarpOptions
+from dctw_gui.methods.manifold.posterior import fit_space, fit_together
+from dctw_gui.methods.manifold.space import LatentSpace
+from dctw_gui.methods.manifold.starts import principal_points, random_weights, searched_weights
+from dctw_gui.methods.manifold.takes import gather_takes, leading_components, read_at, squared_distances
+from dctw_gui.methods.manifold.warps import Warps
+from dctw_gui.warping.bases import sigmoid_log_bases
+
+ROUNDS = 25
+MOST_MAP_ROWS = 2000
+MOST_KEPT_CHANNELS = 500
+
+
+def fit_gplvm(problem: Problem, options: GplvmOptions, device: torch.device, progress: Progress) -> Alignment:
+    fit = _Fit(problem, options, device)
+    plain = fit.space_of(fit.straight, progress.part(0, 0.1 if options.align else 1))
+    weights, space = fit.straight, plain
+    if options.align:
+        starts = []
+        if options.start == "search":
+            starts = searched_weights(fit.sequences(fit.straight), fit.bases, progress.part(0.1, 0.25))
+        starts += [random_weights(*weights.shape, fit.rng) for _ in range(options.restarts)]
+        starts = starts[: options.restarts]
+        points = np.concatenate([principal_points(fit.sequences(start), 1, fit.rng) for start in starts])
+        warps = Warps(np.stack(starts), fit.bases, device)
+        watch = fit.watcher(warps, progress.part(0.25, 0.9), "Fitting the warps and the map")
+        weights, space = fit_together(fit.components, warps, points, options.steps, watch)
+        space = fit.space_of(weights, progress.part(0.9, 1), known=space)
+    on_map = space.signal * cdist(space.points, space.points, "sqeuclidean")
+    sequences = fit.sequences(weights)
+    groups = find_groups(squared_distances(sequences), sequences.var(1).mean(1), on_map, options.group_count)
+    names = [str(group + 1) for group in range(groups.max() + 1)]
+    return fit.finish("gplvm", weights, groups, names, space, plain)
+
+
+def fit_energy(
+    problem: Problem, options: EnergyOptions, device: torch.device, progress: Progress
+) -> Alignment:
+    given = options.group_of_each(len(problem.features))
+    names = list(dict.fromkeys(given))
+    groups = np.array([names.index(name) for name in given])
+    fit = _Fit(problem, options, device)
+    warps = Warps((fit.straight[None] + 1 / options.bases) / 2, fit.bases, device)
+    watch = fit.watcher(warps, progress.part(0, 0.7), "Lowering the energy")
+    weights = lower_energy(fit.takes, groups, warps, options.steps, watch)
+    space, plain = (
+        fit.space_of(weights, progress.part(0.7, 0.85)),
+        fit.space_of(fit.straight, progress.part(0.85, 1)),
+    )
+    return fit.finish("energy", weights, groups, names, space, plain)
+
+
+class _Fit:
+    """What the two methods share, before and after they find their warps."""
+
+    def __init__(self, problem: Problem, options: WarpOptions, device: torch.device) -> None:
+        # Twice the rows that are compared, so that a stretched part of a take still has its detail.
+        self.takes = gather_takes(problem.features, 2 * options.frames)
+        self.components = leading_components(self.takes.values)
+        self.bases = sigmoid_log_bases(options.frames, options.bases)
+        self.straight = np.eye(options.bases)[[0] * len(problem.features)]
+        self.rng = np.random.default_rng(problem.seed)
+        self._device = device
+        self._map_rows = int(np.clip(max(map(len, problem.features)), options.frames, MOST_MAP_ROWS))
+        self._history: list[Round] = []
+
+    def sequences(self, weights: Floats) -> Floats:
+        return read_at(self.components, weights @ self.bases.T)
+
+    def space_of(self, weights: Floats, progress: Progress, known: LatentSpace | None = None) -> LatentSpace:
+        return fit_space(self.sequences(weights), self.rng, self._device, progress, known)
+
+    def watcher(self, warps: Warps, progress: Progress, message: str) -> AfterStep:
+        """Reports the best start's map and loss at even stages of a descent."""
+
+        def after_step(done: float, losses: Floats) -> None:
+            progress.check()
+            if done >= len(self._history) / ROUNDS:
+                best = warps.weights()[losses.argmin()]
+                self._history.append(Round(self.takes.time_map(best @ self.bases.T), float(losses.min())))
+                progress.report(done, message, self._history[-1])
+
+        return after_step
+
+    def finish(
+        self,
+        method: str,
+        weights: Floats,
+        groups: Ints,
+        names: Sequence[str],
+        space: LatentSpace,
+        plain: LatentSpace,
+    ) -> Alignment:
+        takes = self.takes
+        if len(takes.channels) > MOST_KEPT_CHANNELS:
+            channels = tuple(f"component {k + 1}" for k in range(self.components.shape[2]))
+            takes = replace(takes, values=self.components, channels=channels)
+        agreements = agreement(self.sequences(weights), groups)
+        manifold = Manifold(takes, weights, groups, tuple(names), agreements, space, plain)
+        return Alignment(
+            takes.time_map(manifold.warps(self._map_rows)),
+            confidence=float(agreements.mean()),
+            history=tuple(self._history),
+            model=manifold.to_model(method),
+            notes=(*takes.notes, *_group_notes(manifold)),
+        )
+
+
+def _group_notes(manifold: Manifold) -> list[str]:
+    if len(manifold.members) == 1:
+        return []
+    sizes = ", ".join(str(len(members)) for members in manifold.members)
+    return [
+        f"The takes form {len(manifold.members)} groups (of {sizes}). "
+        "Times correspond within a group only, and the confidence speaks of those."
+    ]
