@@ -77,7 +77,7 @@ def measure_face(frame: Pyramid, guess: Pose) -> Pose | None:
     if boxed is None:
         return None
     again = boxed_closely(frame, upright(frame, boxed)) or boxed_closely(frame, boxed)
-    return upright(frame, again) if again and has_skin(frame, again) else None
+    return upright(frame, again) if again and not is_glow(frame, again) else None
 
 
 def boxed_closely(frame: Pyramid, guess: Pose) -> Pose | None:
@@ -94,10 +94,11 @@ def boxed_closely(frame: Pyramid, guess: Pose) -> Pose | None:
     return None
 
 
-def has_skin(frame: Pyramid, pose: Pose) -> bool:
-    """The cascade ignores contrast, so it takes lights in the dark for faces. Skin is more even."""
-    dark, bright = np.percentile(frame.cut(pose, MIDDLE, (24, 24)), [8, 85])
-    return bool(dark > 0.08 * bright)
+def is_glow(frame: Pyramid, pose: Pose) -> bool:
+    """The cascade ignores contrast, and takes lights in the dark for faces. Those are stark, yet blurred."""
+    picture = frame.cut(pose, MIDDLE, (40, 32)).astype(np.float32)
+    dark, bright = np.percentile(picture, [8, 85])
+    return bool(bright - dark > 140 and cv2.Laplacian(picture, -1).std() < 0.3 * picture.std())
 
 
 def upright(frame: Pyramid, pose: Pose) -> Pose:

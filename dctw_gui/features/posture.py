@@ -41,7 +41,7 @@ def posture_of(motion: Motion) -> Posture:
         )
     # Rolling the axes puts the up axis last and keeps them right-handed.
     world = bridged(np.roll(motion.positions[:, present], 2 - motion.up_axis, axis=2), motion.times)
-    first = lead_in(world)
+    first = lead_in(world) if motion.parents else 0
     require_frames(motion.frames - first, motion.name)
     world = world[first:]
 

@@ -22,7 +22,7 @@ Sighting = tuple[int, Pyramid, Pose]
 
 LONGEST_SIDE = 1920
 BUFFER_PIXELS = 80_000_000
-SURVEYED_PLACES = (0.5, 0.15, 0.85, 0.0, 0.3, 0.7, 1.0)
+SURVEYED_PLACES = (0.5, 0.15, 0.85, 0.0, 0.3, 0.7, 0.95)
 GOOD_MATCH = 0.65
 LONGEST_DOUBT = 4.0
 """Seconds for which a face is followed from frame to frame without being recognised."""
@@ -86,14 +86,23 @@ def survey(video: Video, progress: Progress) -> Floats:
     with closing(video.reader()) as reader:
         for count, place in enumerate(SURVEYED_PLACES):
             progress.report(count / len(SURVEYED_PLACES), f"Looking for a face in {video.name}")
-            frame = read_frame(reader, video, round(place * (video.frames - 1)))
+            index = round(place * (video.frames - 1))
+            frame = read_frame(reader, video, index)
             # Small faces are slow to find, so only the first few frames are searched for them.
             smallest = SMALLEST_FACE if count < 3 or sizes else max(SMALLEST_FACE, min(frame.size) / 8)
-            if pose := find_face(frame, progress, smallest):
+            pose = find_face(frame, progress, smallest)
+            # A face is still there a moment later; a chance likeness seldom is.
+            if pose and is_still_there(read_frame(reader, video, video.frame_at(video.times[index] + 0.2)), frame, pose):
                 sizes.append(abs(pose.unit))
             if len(sizes) == 3:
                 break
     return np.array(np.median(sizes) if len(sizes) >= 2 else 0.0)
+
+
+def is_still_there(later: Pyramid, frame: Pyramid, pose: Pose) -> bool:
+    follower = Follower(frame, pose, EYES_AND_NOSE)
+    follower.recognise(later, pose)
+    return measure_face(later, follower.pose) is not None
 
 
 def follow_face(video: Video, progress: Progress) -> Iterator[Sighting]:
