@@ -13,16 +13,18 @@ if TYPE_CHECKING:
     from dctw_gui.core.errors import InputError
     from dctw_gui.core.timemap import TimeMap
     from dctw_gui.media.source import Source
+    from dctw_gui.methods.deep.dcca import dcca
     from dctw_gui.warping.cca import cca, mcca
     from dctw_gui.warping.dtw import dtw
 
-__all__ = ["Alignment", "InputError", "Source", "TimeMap", "align", "cca", "dtw", "mcca"]
+__all__ = ["Alignment", "InputError", "Source", "TimeMap", "align", "cca", "dcca", "dtw", "mcca"]
 
 _HOMES = {
     "align": "api",
     "dtw": "warping.dtw",
     "cca": "warping.cca",
     "mcca": "warping.cca",
+    "dcca": "methods.deep.dcca",
     "Alignment": "core.alignment",
     "InputError": "core.errors",
     "Source": "media.source",

@@ -49,7 +49,7 @@ def align(
             any option in seconds are then frame numbers.
         features: The features of the files (`dctw info` lists them): one name for all, or one for each.
         anchors: Rows with a time for each recording, or None, that are known to belong together.
-        model: A file from `dctw train`, to align with what it has learned.
+        model: A file from `dctw train`, to align with what it has learned. It brings its own method.
         seed: Seed of all random choices.
         device: "auto", "cpu", "cuda" or "mps".
         progress: Called now and then with an object that has `fraction` and `message`.
@@ -89,6 +89,10 @@ def align(
         raise InputError(f"{in_frames[0]}: it needs a `rate`, as the other recordings count in seconds.")
     document = Document(tuple(entries), pins=pins_at(anchors, entries))
     request = Request(method, options, seed, device)
+    if model is not None:
+        from dctw_gui.project.models import apply_model, load_model
+
+        return apply_model(document, load_model(Path(model)), request, Progress(progress), arrays).alignment
     return execute(document, request, Progress(progress), ready=arrays).alignment
 
 

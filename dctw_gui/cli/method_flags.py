@@ -13,7 +13,9 @@ from dctw_gui.cli.common import say
 from dctw_gui.core.errors import InputError
 
 if TYPE_CHECKING:
+    from dctw_gui.core.model import Model
     from dctw_gui.core.options import OptionSpec, Value
+    from dctw_gui.project.document import Request
 
 PREFIX = "method_"
 
@@ -36,8 +38,9 @@ class MethodCommand(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         own = super().get_params(ctx)
         for title, params in (("Options", own), ("Method options (see `dctw methods NAME`)", self._flags)):
-            with formatter.section(title):
-                formatter.write_dl([row for param in params if (row := param.get_help_record(ctx))])
+            if rows := [row for param in params if (row := param.get_help_record(ctx))]:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
 
     @cached_property
     def _flags(self) -> list[click.Parameter]:
@@ -81,6 +84,18 @@ def options_for(methods: Sequence[str], given: Mapping[str, Any]) -> list[dict[s
                 raise InputError(f"{message}. See `dctw methods {methods[0]}`.")
             say(f"{message}, and has no effect.")
     return [{name: _typed(known[name], given[name]) for name in given if name in known} for known in specs]
+
+
+def request_for(
+    method: str, model: Model | None, given: Mapping[str, Any], seed: int, device: str
+) -> Request:
+    """What the flags ask to be run. A model brings its own method."""
+    from dctw_gui.project.document import Request
+
+    if model and method not in ("auto", model.method):
+        raise InputError(f"The model was trained with {model.method}, so it cannot be used with -m {method}.")
+    method = model.method if model else method
+    return Request(method, options_for([method], given)[0], seed, device)
 
 
 def _typed(spec: OptionSpec, given: Any) -> Value:

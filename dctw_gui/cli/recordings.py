@@ -166,5 +166,5 @@ def explained(error: InputError) -> str:
     """The error's message, with the flag that would settle it."""
     if isinstance(error, SettingNeeded) and error.setting in SETTINGS:
         setting = SETTINGS[error.setting]
-        return f"{error} Give it with {setting.flag} [FILE=]{setting.form}."
+        return f"{error} Give it with {setting.flag} [FILE=]{'|'.join(error.choices[:20]) or setting.form}."
     return str(error)

@@ -78,6 +78,8 @@ class Document:
     pins: tuple[Pin, ...] = ()
     truth: Run | None = None
     """A known alignment, to measure runs against."""
+    request: Request = field(default_factory=Request)
+    """The method and options that are chosen for the next run."""
 
     def entry(self, entry_id: str) -> Entry:
         return {entry.id: entry for entry in self.entries}[entry_id]
@@ -91,7 +93,8 @@ class Document:
 
     def without_entry(self, entry_id: str) -> Document:
         """Remove a recording with the runs and pins that need it."""
-        return Document(
+        return replace(
+            self,
             entries=tuple(entry for entry in self.entries if entry.id != entry_id),
             runs=tuple(run for run in self.runs if entry_id not in run.entries),
             pins=tuple(pin for pin in self.pins if entry_id not in (pin.first, pin.second)),

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 
+from dctw_gui.core.errors import InputError
 from dctw_gui.core.features import Features
 from dctw_gui.core.labels import Tier
 from dctw_gui.core.model import Model

@@ -9,7 +9,7 @@ import click
 
 from dctw_gui.cli import common
 from dctw_gui.cli.common import say
-from dctw_gui.cli.method_flags import MethodCommand, options_for
+from dctw_gui.cli.method_flags import MethodCommand, request_for
 from dctw_gui.cli.recordings import (
     SETTINGS_HELP,
     Anchors,
@@ -53,8 +53,8 @@ def command(
     clip.mp4#video and clip.mp4#audio name one stream of a file; one file alone aligns its picture with its
     own sound.
     """
-    from dctw_gui.media.map_file import write_map
-    from dctw_gui.project.document import Document, Request
+    from dctw_gui.media.map_file import column_names, write_map
+    from dctw_gui.project.document import Document
     from dctw_gui.project.running import execute, pins_at, sources_to_align
 
     if output is None and not as_json:
@@ -64,9 +64,17 @@ def command(
     inputs = [source.path for source in sources] + ([model] if model else [])
     if output:
         common.check_output(output, inputs)
-    request = Request(method, options_for([method], options)[0], seed, device)
+    if model:
+        from dctw_gui.project.models import apply_model, load_model
+    trained = load_model(model) if model else None
+    request = request_for(method, trained, options, seed, device)
+    document = Document(entries, pins=pins_at(anchors, entries))
     with common.shown_progress() as progress:
-        run = execute(Document(entries, pins=pins_at(anchors, entries)), request, progress)
+        run = (
+            apply_model(document, trained, request, progress)
+            if trained
+            else execute(document, request, progress)
+        )
     if output:
         certainty = run.alignment.certainty
         write_map(
@@ -76,7 +84,7 @@ def command(
             {} if certainty is None else {"confidence": certainty},
             inputs,
         )
-    names = [source.name for source in sources]
+    names = column_names(sources)
     _tell(run, names)
     if as_json:
         common.print_json(_facts(run, names))
