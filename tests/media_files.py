@@ -154,3 +154,55 @@ def make_table(path, frames=60, rate=25, columns=4, seed=0):
         path, table, "%.6f", ",", header=",".join(["time", *"abcdefghijklmnopqrs"[:columns]]), comments=""
     )
     return path
+
+
+ASF = """:units
+  angle deg
+:root
+  order TX TY TZ RX RY RZ
+  axis XYZ
+  position 0 0 0
+  orientation 0 0 0
+:bonedata
+  begin
+    name thigh
+    direction 1 0 0
+    length 2
+    axis 0 0 90 XYZ
+    dof rx rz
+    limits (-180 180)
+           (-180 180)
+  end
+  begin
+    name shin
+    direction 0 -1 0
+    length 3
+    axis 0 0 0 XYZ
+  end
+:hierarchy
+  begin
+    root thigh
+    thigh shin
+  end
+"""
+AMC = ":FULLY-SPECIFIED\n:DEGREES\n1\nroot 0 10 0 0 0 0\nthigh 0 0\n2\nroot 1 10 0 0 0 0\nthigh 90 0\n"
+ELAN_WITH_REFERENCES = """<ANNOTATION_DOCUMENT>
+<TIME_ORDER>
+<TIME_SLOT TIME_SLOT_ID="1" TIME_VALUE="0"/>
+<TIME_SLOT TIME_SLOT_ID="2"/>
+<TIME_SLOT TIME_SLOT_ID="3" TIME_VALUE="4000"/>
+</TIME_ORDER>
+<TIER TIER_ID="parts">
+<ANNOTATION><REF_ANNOTATION ANNOTATION_ID="y" ANNOTATION_REF="b" PREVIOUS_ANNOTATION="x">
+<ANNOTATION_VALUE>y</ANNOTATION_VALUE></REF_ANNOTATION></ANNOTATION>
+<ANNOTATION><REF_ANNOTATION ANNOTATION_ID="x" ANNOTATION_REF="b">
+<ANNOTATION_VALUE>x</ANNOTATION_VALUE></REF_ANNOTATION></ANNOTATION>
+</TIER>
+<TIER TIER_ID="words">
+<ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID="a" TIME_SLOT_REF1="1" TIME_SLOT_REF2="2">
+<ANNOTATION_VALUE>a</ANNOTATION_VALUE></ALIGNABLE_ANNOTATION></ANNOTATION>
+<ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID="b" TIME_SLOT_REF1="2" TIME_SLOT_REF2="3">
+<ANNOTATION_VALUE>b</ANNOTATION_VALUE></ALIGNABLE_ANNOTATION></ANNOTATION>
+</TIER>
+</ANNOTATION_DOCUMENT>
+"""

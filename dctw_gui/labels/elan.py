@@ -99,7 +99,7 @@ def _aligned_spans(path: Path, root: Element) -> dict[Element, Span]:
         for slot in root.iterfind("TIME_ORDER/TIME_SLOT")
         if (value := slot.get("TIME_VALUE"))
     }
-    edges = {}
+    edges: dict[Element, tuple[str | None, str | None]] = {}
     for tier in root.iterfind("TIER"):
         own = {
             a: (a.get("TIME_SLOT_REF1"), a.get("TIME_SLOT_REF2"))

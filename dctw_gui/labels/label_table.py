@@ -46,7 +46,8 @@ Row = tuple[int, list[str]]
 class _Layout:
     columns: dict[str, int]
     units: dict[str, float] = field(default_factory=dict)
-    named: bool = False
+    width: int | None = None
+    """How many columns the header has, if there is one."""
 
 
 def read(path: Path) -> list[Tier]:
@@ -67,7 +68,9 @@ def read_rows(sheet: Sheet, unit: float = 1.0) -> list[Tier]:
     for line, cells in rows:
         if len(cells) <= max(timed.values()):
             raise InputError(f"{path}: line {line} is cut short, or is not a label with its times.")
-        if text_column == max(layout.columns.values()) and not layout.named:
+        if layout.width and any(cells[layout.width :]):
+            raise InputError(f"{path}: line {line} has more cells than the header. Is a comma not in quotes?")
+        if text_column == max(layout.columns.values()) and not layout.width:
             # Without a header, the text runs to the end of the line, whatever it contains.
             joint = ", " if sheet.separator == "," else BLANKS
             cells = [*cells[:text_column], joint.join(filter(None, cells[text_column:]))]
@@ -122,7 +125,7 @@ def _refuse_doubtful(path: Path, rows: list[Row], start: int) -> None:
 
 def _named_layout(path: Path, cells: list[str]) -> _Layout | None:
     limits.require_within(path, len(cells), limits.COLUMNS, "columns")
-    layout = _Layout({}, named=True)
+    layout = _Layout({}, width=len(cells))
     headings = [heading_words(cell) or [""] for cell in cells]
     for role, names in (_TIME_HEADINGS | _OTHER_HEADINGS).items():
         for words, k in (

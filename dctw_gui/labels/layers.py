@@ -29,7 +29,7 @@ def spread(tiers: Sequence[Tier]) -> list[Tier]:
 
 
 def without_overlaps(tier: Tier) -> list[Tier]:
-    """Split a tier into as few layers as leave each with only points, or only stretches that do not overlap."""
+    """Split a tier into layers, each of only points, or only stretches that do not overlap."""
     layers: list[list[Segment]] = []
     for segment in _in_order(tier.segments):
         if layer := next((layer for layer in layers if _follows(layer[-1], segment)), None):
@@ -57,7 +57,8 @@ def gathered(path: Path, tiers: Sequence[Tier]) -> tuple[Tier, ...]:
         for segment in tier.segments:
             if not -1e12 < segment.start <= segment.end < 1e12:
                 raise InputError(
-                    f"{path}: the label {segment.text[:40]!r} cannot run from {segment.start:g} to {segment.end:g} s."
+                    f"{path}: the label {segment.text[:40]!r} "
+                    f"cannot run from {segment.start:g} to {segment.end:g} s."
                 )
         name = _LAYER.sub("", own_name)
         segments, proposals, _ = found.setdefault(

@@ -83,7 +83,7 @@ def _turned(angles: dict[str, Floats], order: list[str], degrees: bool, frames: 
 
 
 def _find_skeleton(path: Path, lines: list[str]) -> Path:
-    """The one with the same name, the one that the motion names, the subject's (02 for 02_01), or the only one."""
+    """Try the same name, the name in the motion's first line, and the subject's (02 for 02_01)."""
     found = {file.stem.lower(): file for file in path.parent.iterdir() if file.suffix.lower() == ".asf"}
     named = re.split(r"[\\/ ]", lines[0].strip().lower())[-1].removesuffix(".asf")
     for stem in (path.stem.lower(), named, path.stem.lower().partition("_")[0]):

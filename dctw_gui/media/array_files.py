@@ -29,51 +29,54 @@ _RATE_NAMES = {"rate", "fs", "sr", "fps", "srate", "framerate", "samplerate", "s
 _SMALLEST_PICTURE = 8
 
 
+@np.errstate(invalid="ignore", over="ignore")
 def read_arrays(source: Source) -> Recording:
     """Where a file has arrays that do not make one table, `source.channels` names those to use."""
     path = source.path
     limits.require_within(path, file_size(path), limits.ARRAY_BYTES, "bytes")
     matlab = path.suffix.lower() == ".mat"
-    arrays = load_mat(path) if matlab else _load_numpy(path)
-    arrays = {name: a for name, a in arrays.items() if a.dtype.kind in "biuf" and a.size}
+    loaded = load_mat(path) if matlab else _load_numpy(path)
+    arrays = {name: a for name, a in loaded.items() if a.dtype.kind in "biuf" and a.size}
     data = {name: _frames_first(a, matlab) for name, a in arrays.items() if a.size > 1}
-    clocks = {
-        n: a for n, a in data.items() if a.size == len(a) and time_column_unit(_last_part(n)) is not None
-    }
+    clocks = {n for n, a in data.items() if a.size == len(a) and time_column_unit(_last_part(n)) is not None}
     names = tuple(name for name in data if name not in clocks)
     if not names:
         raise InputError(f"{path}: holds no array of real numbers with more than one value.")
-    chosen = [names[k] for k in source.chosen(names)] if len(names) > 1 else list(names)
-    lengths = {len(clock) for clock in clocks.values()}
-    picked = {
-        n: data[n].T
-        if data[n].ndim == 2 and lengths & set(data[n].shape) == {data[n].shape[1]} != {len(data[n])}
-        else data[n]
-        for n in chosen
-    }
-    if len(picked) > 1 and (
-        len({len(a) for a in picked.values()}) > 1 or any(a.ndim > 2 for a in picked.values())
-    ):
-        offer = ", ".join(names[:4]) + (", ..." if len(names) > 4 else "")
-        message = f"{path}: holds {len(names)} arrays. Choose one as its channel: {offer}."
+    named = len(names) > 1 or source.channels == names
+    chosen = [names[k] for k in source.chosen(names)] if named else names
+    clock = _nearest(sorted(clocks), chosen[0])
+    times = _times(source, clock, data[clock]) if clock else None
+    picked = {name: _along(data[name], times) for name in chosen}
+    lengths = {len(array) for array in picked.values()}
+    if len(lengths) > 1 or (len(picked) > 1 and any(array.ndim > 2 for array in picked.values())):
+        message = f"{path}: holds {len(names)} arrays. Choose one as its channel, such as {names[0]}."
         raise SettingNeeded(message, "channels", names)
-    count = len(picked[chosen[0]])
-    fitting = [name for name, clock in clocks.items() if len(clock) == count]
-    if clocks and not fitting:
-        raise InputError(f"{path}: {chosen[0]} has {count:,} frames, but its times are of another length.")
-    clock = _nearest(fitting, chosen[0])
-    rates = [
-        n for n, a in arrays.items() if a.size == 1 and "".join(heading_words(_last_part(n))) in _RATE_NAMES
-    ]
-    rate_name = _nearest([name for name in rates if 1e-6 < arrays[name].item() < 1e9], chosen[0])
-    rate = float(arrays[rate_name].item()) if rate_name else None
-    times = None
-    if clock:
-        unit = seconds_per(path, time_column_unit(_last_part(clock)) or "", source.time_unit)
-        times = clocks[clock].ravel().astype(float) * unit
-        require_rising(path, times)
-    recording = _recording(source, picked, times, rate)
-    return replace(recording, all_channels=names) if len(names) > 1 else recording
+    if times is not None and lengths != {len(times)}:
+        raise InputError(f"{path}: {chosen[0]} has {min(lengths):,} frames, but {clock} has {len(times):,}.")
+    recording = _recording(source, picked, times, _stated_rate(arrays, chosen[0]))
+    return replace(recording, all_channels=names) if named else recording
+
+
+def _times(source: Source, name: str, clock: NDArray[Any]) -> Floats:
+    unit = seconds_per(source.path, time_column_unit(_last_part(name)) or "", source.time_unit)
+    times = clock.ravel().astype(float) * unit
+    require_rising(source.path, times)
+    return times
+
+
+def _along(array: NDArray[Any], times: Floats | None) -> NDArray[Any]:
+    """A table has a row for each frame, unless only its columns match the times in number."""
+    sideways = times is not None and array.ndim == 2 and len(array) != len(times) == array.shape[1]
+    return array.T if sideways else array
+
+
+def _stated_rate(arrays: Arrays, beside: str) -> float | None:
+    rates = {
+        name: float(array.item())
+        for name, array in arrays.items()
+        if array.size == 1 and "".join(heading_words(_last_part(name))) in _RATE_NAMES
+    }
+    return rates.get(_nearest([name for name, rate in rates.items() if 1e-6 < rate < 1e9], beside) or "")
 
 
 def _last_part(name: str) -> str:

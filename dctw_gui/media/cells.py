@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from dctw_gui.core.errors import InputError
@@ -24,8 +25,11 @@ _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[, '’\xa0\u202f]\d{3})+(?:\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[. '’\xa0\u202f]\d{3})+(?:,\d*)?"),
 }
+_QUOTED = re.compile(r'"([^"]*+)"')
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _SAMPLE_CHARACTERS = 60_000
+# No text holds this. If it ends up inside a cell, a quotation mark was left open.
+_END = "\0"
 
 
 @dataclass(frozen=True)
@@ -54,8 +58,12 @@ def read_sheet(path: Path, limit: int = limits.TEXT_BYTES) -> Sheet:
 def _split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
     blanks = separator == BLANKS
     ended = (line.strip().replace("\t", " ") + "\n" if blanks else line + "\n" for line in lines)
-    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(chain(ended, [_END]), delimiter=separator, skipinitialspace=True)
     for cells in reader:
+        if cells == [_END]:
+            return
+        if cells and cells[-1].endswith(_END):
+            raise csv.Error
         yield reader.line_num, [cell.strip() for cell in cells]
 
 
@@ -63,15 +71,20 @@ def find_separator(lines: Sequence[str]) -> str:
     """The separator that leaves the most digits in well-formed numbers; failing that, splits most rows."""
     filled = [line for line in lines[:2000] if line.strip()]
     count = max(3, _SAMPLE_CHARACTERS // max(map(len, filled), default=1))
-    sample = [line[:_SAMPLE_CHARACTERS] for line in filled[:: max(1, len(filled) // min(count, 200))]]
+    spread = filled[:: max(1, len(filled) // min(count, 200))]
+    sample = [_QUOTED.sub(_in_place_of_quoted, line[:_SAMPLE_CHARACTERS]).replace('"', "") for line in spread]
 
     def merit(separator: str) -> tuple[float, float]:
-        rows = [cells for line in sample for _, cells in _split([line], separator) if len(cells) > 1]
+        rows = [cells for _, cells in _split(sample, separator) if len(cells) > 1]
         digits = sum(len(cell) for cells in rows for cell in cells if looks_numeric(cell))
         # Blanks also split names such as "take 2", so they must win clearly.
         return (digits * 0.7, 0.5) if separator == BLANKS else (digits, len(rows))
 
     return max("\t;,|" + BLANKS, key=merit)
+
+
+def _in_place_of_quoted(quoted: re.Match[str]) -> str:
+    return "0" * len(quoted[1]) if looks_numeric(quoted[1]) else "text"
 
 
 def looks_numeric(cell: str) -> bool:

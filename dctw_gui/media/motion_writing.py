@@ -129,7 +129,7 @@ def write_c3d(path: Path, motion: Motion, inputs: Iterable[Path] = ()) -> None:
     writer = _Writer(point_rate=rate, analog_rate=rate * per_frame, point_units=(motion.unit or "?").ljust(4))
     _set_texts(writer.point_group, "LABELS", motion.points)
     writer.set_screen_axis("+Y" if motion.up_axis == 0 else "+X", "+" + "XYZ"[motion.up_axis])
-    samples = np.zeros((motion.frames, 0, 0))
+    samples: Floats = np.zeros((motion.frames, 0, 0))
     if analog:
         moments = motion.times[0] + np.arange(motion.frames * per_frame) / (rate * per_frame)
         rows = sample_rows(analog.values, np.interp(moments, analog.times, np.arange(analog.frames)))

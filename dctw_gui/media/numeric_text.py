@@ -59,7 +59,7 @@ def read_grid(sheet: Sheet, is_key_column: Callable[[str], object]) -> NumberGri
 def read_numbers(
     sheet: Sheet, start: int, width: int, kept: Sequence[int], *, ragged: bool = False
 ) -> Floats:
-    """The `kept` columns from line `start` (from 0) on. With `ragged`, short rows end in missing values."""
+    """The `kept` columns from line `start` (from 0) on. With `ragged`, rows may be of any length."""
     count = sum(map(bool, islice(sheet.lines, start, None)))
     limits.require_within(sheet.path, count * width, limits.VALUES, "values")
     spread = sheet.lines[start :: max(1, (len(sheet.lines) - start) * width // _HEAD_CELLS)]
@@ -107,7 +107,7 @@ def _plain_block(sheet: Sheet, lines: list[str], mark: str) -> Floats | None:
 def _numbers(
     sheet: Sheet, line: int, cells: list[str], width: int, kept: Sequence[int], mark: str, ragged: bool
 ) -> list[float]:
-    if any(cells[width:]) or (len(cells) < width and not ragged):
+    if not ragged and (any(cells[width:]) or len(cells) < width):
         last = len(cells) < width and not any(map(str.strip, sheet.lines[line:]))
         cause = "is cut short: its last line" if last else f"line {line}"
         raise InputError(f"{sheet.path}: {cause} has {len(cells)} values, where {width} are expected.")
@@ -186,8 +186,8 @@ def _header(
             and sheet.separator != BLANKS
         ):
             raise InputError(
-                f"{sheet.path}: its header names {sum(map(bool, above[-1]))} columns, but its rows have {filled}. "
-                "If commas mark decimals as well as columns, save it with decimal points."
+                f"{sheet.path}: its header names {sum(map(bool, above[-1]))} columns, "
+                f"but its rows have {filled}. If commas mark decimals too, save it with decimal points."
             )
         return None
     if any(rows[0][width:]):

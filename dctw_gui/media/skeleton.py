@@ -103,13 +103,18 @@ def with_points(motion: Motion, kept: Sequence[int]) -> Motion:
 def find_up_axis(positions: Floats, usual: int) -> int:
     """Judge from the points, since files state it wrongly or not at all; `usual` settles a close call.
 
-    A body is mostly longer along the vertical than along either other axis.
+    A body is mostly longest along the vertical. One that lies down still rests on the floor, which is at 0.
     """
     sample = positions[:: max(1, len(positions) // 300)]
     sample = sample[np.isfinite(sample[..., 0]).sum(1) > 1]
     if len(sample) == 0:
         return usual
-    extent = np.median(np.nanmax(sample, axis=1) - np.nanmin(sample, axis=1), axis=0)
+    lowest = np.nanmin(sample, axis=1)
+    extent = np.median(np.nanmax(sample, axis=1) - lowest, axis=0)
+    low, high = np.percentile(lowest, [10, 90], axis=0)
+    on_floor = (low > -0.01 * extent.max()) & (high < 0.08 * extent.max())
+    if on_floor[usual] and not on_floor[np.argmax(extent)]:
+        return usual
     extent[usual] *= 1.25
     return int(np.argmax(extent)) if extent.any() else usual
 
@@ -140,7 +145,7 @@ def posed(
 
 
 def markers(source: Source, times: Floats, names: Sequence[str], positions: Floats, usual_up: int) -> Motion:
-    """The motion of loose markers. One that is at exactly zero while it is elsewhere at other times is a gap."""
+    """The motion of loose markers. A jump to exactly zero is a gap."""
     lost = ~(np.abs(positions) < 1e12).all(-1)
     at_zero = (positions == 0).all(-1)
     positions = np.where((lost | (at_zero & ~at_zero.all(0)))[..., None], np.nan, positions)

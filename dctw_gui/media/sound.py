@@ -110,6 +110,8 @@ def read_sound(source: Source, container: InputContainer, stream_index: int) -> 
             last = max(last, packet.pts + (packet.duration or 0))
     tick = stream.time_base or 0
     start, end = first[0].time or 0.0 if first else 0.0, float(last * tick)
+    if not first and not stream.sample_rate:
+        raise InputError(f"{path}: is not a sound file, or is damaged.")
     if not first or end <= start:
         raise InputError(f"{path}: its sound has no samples.")
     limits.require_within(path, (end - start) / 3600, limits.SOUND_HOURS, "hours of sound")
@@ -134,6 +136,6 @@ def read_sound(source: Source, container: InputContainer, stream_index: int) -> 
 
 
 def _states_its_length(container: InputContainer, stream: av.AudioStream) -> bool:
-    """FFmpeg only estimates the length of an MP3 that lacks the header which also names its encoder."""
+    """FFmpeg only estimates the length of an MP3 that lacks the header which also gives its delay."""
     name = container.format.name
-    return name == "flac" or (name == "mp3" and "encoder" in stream.metadata)
+    return name == "flac" or (name == "mp3" and bool(stream.start_time))

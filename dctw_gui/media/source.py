@@ -56,7 +56,7 @@ class Source:
             found = [k for k, name in enumerate(names) if name == wanted]
             found = found or [k for k, name in enumerate(names) if name.casefold() == wanted.casefold()]
             if not found:
-                offer = ", ".join(names[:12]) + (", ..." if len(names) > 12 else "")
+                offer = ", ".join(names[:12]) + (" and more" if len(names) > 12 else "")
                 raise InputError(f"{self.path}: has no channel named {wanted!r}. It has: {offer or 'none'}.")
             places.update(found)
         return sorted(places) or list(range(len(names)))

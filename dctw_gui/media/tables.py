@@ -18,7 +18,13 @@ from dctw_gui.media.numeric_text import read_grid
 from dctw_gui.media.reading import distinct, require_rising
 from dctw_gui.media.recording import Table
 from dctw_gui.media.source import SettingNeeded, Source
-from dctw_gui.media.time_units import COUNTING_UNITS, UNIT_CHOICES, seconds_per, time_column_unit
+from dctw_gui.media.time_units import (
+    COUNTING_UNITS,
+    UNIT_CHOICES,
+    heading_words,
+    seconds_per,
+    time_column_unit,
+)
 
 _FRAME_COLUMN = re.compile(
     r"(frames?|samples?)[ _.]?(#|no\.?|nr|num|number|index|idx|id)?|index|", re.IGNORECASE
@@ -34,10 +40,16 @@ _COILS = [f"{name} {axis}" for group in _COIL_GROUPS for axis in "xy" for name i
 
 
 def read_text_table(source: Source) -> Table:
-    grid = read_grid(read_sheet(source.path), lambda name: time_column_unit(name) is not None)
+    sheet = read_sheet(source.path)
+    if any(line.startswith("\\\t") for line in sheet.lines[:2]):  # Audacity's line of frequencies
+        raise InputError(f"{source.path}: holds labels, not a recording.")
+    grid = read_grid(sheet, lambda name: time_column_unit(name) is not None)
     header, values = grid.header, grid.values
     notes = [f"Columns of text are left out: {', '.join(grid.text_columns)}."] if grid.text_columns else []
     suffix = source.path.suffix.lower()
+    timed = header is None or heading_words(header[0])[:1] in (["start"], ["begin"], ["onset"])
+    if timed and grid.text_columns and values.shape[1] == 2 and (values[:, 0] <= values[:, 1]).all():
+        raise InputError(f"{source.path}: holds labels, not a recording.")
     if header is None and suffix == ".txy":
         header = ("time (us)", *_named_or_numbered(_PELLETS, values.shape[1] - 1))
         values[:, 1:][np.abs(values[:, 1:]) == _PELLET_MISSING] = np.nan

@@ -61,7 +61,7 @@ def read_trc(source: Source) -> Motion:
 
 
 def _values(sheet: Sheet, start: int, count: int) -> Floats:
-    """Rows may stop early where the last markers are missing, unless blanks hide which ones those are."""
+    """A row stops early where its last markers are missing, and runs on where unnamed ones were seen."""
     width = 2 + 3 * count
     values = read_numbers(sheet, start, width, range(width), ragged=sheet.separator != BLANKS)
     unended = sheet.lines[-1] and sheet.lines[-1].count(sheet.separator) < width - 1
@@ -73,7 +73,7 @@ def _values(sheet: Sheet, start: int, count: int) -> Floats:
 def write_trc(path: Path, motion: Motion, inputs: Iterable[Path] = ()) -> None:
     """Write `times`, `positions` and `points`; a gap becomes empty cells."""
     rate, count = f"{motion.frame_rate:.9g}", len(motion.points)
-    header = [
+    header: list[list[object]] = [
         ["PathFileType", 4, "(X/Y/Z)", path.name],
         [
             "DataRate",

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 import av
 import numpy as np
@@ -27,6 +27,13 @@ _SEEK_MARGINS = (0, 1, 4, 16)
 _SHORT_HOP = 8
 # A decoder may swallow a frame or two, such as the invisible ones of VP8.
 _MOST_DROPPED = 2
+
+
+class _Packet(NamedTuple):
+    pts: int | None
+    dts: int | None
+    is_key: bool
+    discarded: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,25 +94,40 @@ def _index_packets(
     path: Path, container: InputContainer, stream: av.VideoStream
 ) -> tuple[PacketIndex, av.VideoFrame]:
     """Only the first frame is decoded, for its size and rotation."""
-    packets: list[tuple[int | None, int | None, bool, bool]] = []
+    packets: list[_Packet] = []
     first: list[av.VideoFrame] = []
     for packet in container.demux(stream):
         if packet.size and (packets or packet.is_keyframe):
-            packets.append((packet.pts, packet.dts, packet.is_keyframe, packet.is_discard))
+            packets.append(_Packet(packet.pts, packet.dts, packet.is_keyframe, packet.is_discard))
         if packets and not first:
             first = stream.decode(packet)
     if not first:
         raise InputError(f"{path}: its picture has no frames.")
-    counted = container.format.name == "avi" or any(pts is None for pts, *_ in packets)
-    stamps = [dts if counted else pts for pts, dts, *_ in packets]
-    if None in stamps or container.format.name in ("h264", "hevc"):
-        return PacketIndex(stream.index, np.arange(len(stamps)), np.array([], int), True), first[0]
+    return _index(path, container.format.name, stream, packets), first[0]
+
+
+def _index(path: Path, container: str, stream: av.VideoStream, packets: list[_Packet]) -> PacketIndex:
+    shown = [packet.pts for packet in packets if packet.pts is not None]
+    # AVI stores no display times. FFmpeg works them out for some codecs, and leaves others in decoding order.
+    counted = len(shown) < len(packets) or (container == "avi" and shown == sorted(shown))
+    stamps = [packet.dts for packet in packets if packet.dts is not None] if counted else shown
+    if container in ("h264", "hevc") or not stamps:
+        return PacketIndex(stream.index, np.arange(len(packets)), np.array([], int), counted=True)
     every = np.array(stamps, np.int64)
-    is_key, discarded = np.array([flags for _, _, *flags in packets]).T
-    shown = np.unique(every[~discarded & (every >= every[0])])
-    if len(shown) == 0 or (every[is_key][1:] < every[is_key][:-1]).any():
+    if len(stamps) < len(packets) or (container == "mpeg" and len(set(stamps)) < len(stamps)):
+        # Only some frames have timestamps and FFmpeg's guesses are off, so all are counted from the start.
+        if not (stream.guessed_rate and stream.time_base):
+            return PacketIndex(stream.index, np.arange(len(packets)), np.array([], int), counted=True)
+        steps = np.round(np.arange(len(packets)) / float(stream.guessed_rate * stream.time_base))
+        even = np.unique((shown or stamps)[0] + steps.astype(np.int64))
+        return PacketIndex(stream.index, even, even[:1], counted=True)
+    keys = every[[packet.is_key for packet in packets]]
+    kept = np.unique(every[(every >= every[0]) & [not packet.discarded for packet in packets]])
+    if len(kept) == 0:
+        raise InputError(f"{path}: its picture has no frames.")
+    if (keys[1:] < keys[:-1]).any():
         raise InputError(f"{path}: its timestamps jump backwards, as when recordings are joined end to end.")
-    return PacketIndex(stream.index, shown, np.unique(every[is_key]), counted), first[0]
+    return PacketIndex(stream.index, kept, np.unique(keys), counted)
 
 
 def _orientation(frame: av.VideoFrame) -> tuple[int, bool]:
