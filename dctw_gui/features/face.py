@@ -6,7 +6,7 @@ from dctw_gui.core.arrays import Floats
 from dctw_gui.core.features import Features
 from dctw_gui.core.progress import Progress
 from dctw_gui.features.appearance import broad_shapes, described, edges, evenly_lit, flattened
-from dctw_gui.features.crops import Window
+from dctw_gui.features.crops import Shape, Window
 from dctw_gui.features.recipe import FeatureChoice
 from dctw_gui.features.shaping import gap_notes, unit_spread
 from dctw_gui.features.steady import Crops, face_crops
@@ -14,6 +14,7 @@ from dctw_gui.media.recording import Video
 
 MOUTH = Window(0.46, 0.42, 0.32j)
 FACE = Window(0.66, 0.76, 0.12j)
+LOPSIDED_WEIGHT = 0.5
 NO_FACE = "No face was seen"
 
 
@@ -26,16 +27,25 @@ def whole_crops(video: Video, choice: FeatureChoice, progress: Progress) -> Crop
 
 
 def mouth(video: Video, choice: FeatureChoice, progress: Progress) -> Features:
-    crops = mouth_crops(video, choice, progress)
-    values = described(video, crops, lambda p: flattened(broad_shapes(evenly_lit(p), 12, 8)), progress)
-    return Features(unit_spread(values), video.times, space="mouth", notes=gap_notes(~crops.seen, NO_FACE))
+    return face_features(video, mouth_crops(video, choice, progress), (6, 4), "mouth", progress)
 
 
 def face(video: Video, choice: FeatureChoice, progress: Progress) -> Features:
-    def lines(pictures: Floats) -> Floats:
-        return flattened(edges(evenly_lit(pictures), 7, 6))
+    return face_features(video, whole_crops(video, choice, progress), (9, 6), "face", progress)
 
-    crops = whole_crops(video, choice, progress)
-    shapes = described(video, crops, lambda p: flattened(broad_shapes(evenly_lit(p), 12, 8)), progress)
-    values = np.hstack([unit_spread(shapes, 0.5), unit_spread(described(video, crops, lines, progress))])
-    return Features(values, video.times, space="face", notes=gap_notes(~crops.seen, NO_FACE))
+
+def face_features(video: Video, crops: Crops, cells: Shape, space: str, progress: Progress) -> Features:
+    """Broad shapes and edge strengths. What is lopsided counts less: it is mostly the head turning."""
+
+    def shapes(pictures: Floats) -> Floats:
+        coefficients = broad_shapes(evenly_lit(pictures), 12, 8)
+        coefficients[:, :, 1::2] *= LOPSIDED_WEIGHT
+        return flattened(coefficients)
+
+    def lines(pictures: Floats) -> Floats:
+        down, across = cells
+        lit = evenly_lit(pictures)
+        return flattened((edges(lit, down, across) + edges(lit[..., ::-1], down, across))[..., : across // 2])
+
+    values = np.hstack([unit_spread(described(video, crops, block, progress)) for block in (shapes, lines)])
+    return Features(values, video.times, space=space, notes=gap_notes(~crops.seen, NO_FACE))

@@ -37,7 +37,6 @@ def cepstra(power: Floats) -> Floats:
 def speech(sound: Sound, choice: FeatureChoice, progress: Progress) -> Features:
     levels = cepstra(mel_power(audible_samples(sound), progress))
     times = frame_times(sound, len(levels))
-    levels = standardise(levels) / np.sqrt(1 + np.arange(COEFFICIENTS, dtype=np.float32))
     values = np.hstack([unit_spread(stacked(levels, 3, 2)), unit_spread(slopes(levels, times, 0.02), 0.5)])
     return Features(values, times, space="speech")
 

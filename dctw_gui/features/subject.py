@@ -136,6 +136,7 @@ def follow_silhouette(video: Video, stage: Stage, crops: Crops, progress: Progre
     for index, picture in pictures_of(video, progress, grey=False):
         mask = foreground(picture, stage.background)
         if (blob := largest_blob(mask)) and blob.area > least_area:
+            mask[[0, -1]] = mask[:, [0, -1]] = 0  # or the edge would be smeared across the crop
             frame, pose = Pyramid(mask), Pose(blob.centre, 1)
             crops.pictures[index] = frame.cut(pose, window, (rows, columns))
             crops.bounds[index] = window.bounds(pose, frame.size)

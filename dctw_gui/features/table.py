@@ -23,6 +23,7 @@ from dctw_gui.features.shaping import (
 )
 from dctw_gui.media.recording import Table
 
+NOISE_LIKENESS = 0.4
 TRACK_RATE = 100.0
 
 
@@ -46,7 +47,16 @@ def array_features(values: ArrayLike, times: ArrayLike, name: str, channels: Seq
     if not scaled.any():
         raise InputError(f"{name}: it is constant, so there is nothing to align.")
     space = named_space("columns", channels or [str(table.shape[1])])
-    return Features(scaled.astype(np.float32), seconds, name, space, tuple(channels), notes=notes)
+    return Features(
+        (scaled * steadiness(scaled)).astype(np.float32), seconds, name, space, tuple(channels), notes=notes
+    )
+
+
+def steadiness(standardised: Floats) -> Floats:
+    """A weight for each channel, up to 1, by how well one frame foretells the next. Noise weighs least."""
+    likeness = 1 - (np.diff(standardised, axis=0) ** 2).mean(0) / 2
+    weights = likeness.clip(NOISE_LIKENESS, 1) ** 4
+    return weights / weights[standardised.any(0)].max()
 
 
 def named_space(recipe: str, names: Sequence[str]) -> str:

@@ -92,7 +92,9 @@ def survey(video: Video, progress: Progress) -> Floats:
             smallest = SMALLEST_FACE if count < 3 or sizes else max(SMALLEST_FACE, min(frame.size) / 8)
             pose = find_face(frame, progress, smallest)
             # A face is still there a moment later; a chance likeness seldom is.
-            if pose and is_still_there(read_frame(reader, video, video.frame_at(video.times[index] + 0.2)), frame, pose):
+            if pose and is_still_there(
+                read_frame(reader, video, video.frame_at(video.times[index] + 0.2)), frame, pose
+            ):
                 sizes.append(abs(pose.unit))
             if len(sizes) == 3:
                 break
