@@ -1,8 +1,9 @@
 """Exact dynamic time warping."""
 
+import math
 from dataclasses import dataclass
+from numbers import Integral
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -12,11 +13,17 @@ from dctw_gui.core.progress import Progress
 from dctw_gui.warping.frames import as_frames
 from dctw_gui.warping.window import Window
 
+NO_PINS = np.empty((0, 2), np.intp)
+_UNWATCHED = Progress()
+_SMALLEST_SAFE_SIZE = 1e-100  # below it, squared differences may round to zero
+
 
 @dataclass(frozen=True, eq=False)
 class Warp:
     path: Ints
+    """Rows of (frame of x, frame of y)."""
     cost: float
+    """The squared distances along the path, summed."""
 
 
 def dtw(
@@ -25,17 +32,49 @@ def dtw(
     *,
     band: int | None = None,
     open_ends: bool = False,
-    progress: Progress | None = None,
+    progress: Progress = _UNWATCHED,
 ) -> Warp:
+    """The cheapest way to pair the frames of two (frames, channels) arrays in order, skipping none.
+
+    Ties go to the diagonal step. `band` keeps the path within that many frames of y from the line
+    between the corners. With `open_ends`, it may start and end at any frame of the longer sequence.
+    Long sequences use all cores, and memory in proportion to their length.
+
+    >>> warp = dtw([1, 2, 3, 4, 5], [2, 3, 4])
+    >>> warp.cost, warp.path.tolist()
+    (2.0, [[0, 0], [1, 0], [2, 1], [3, 2], [4, 2]])
+    """
     x, y = as_frames(x, "x"), as_frames(y, "y")
     if x.shape[1] != y.shape[1]:
-        raise InputError("x and y need the same number of channels.")
-    window = (
-        Window.full(len(x), len(y))
-        if band is None
-        else Window.band(np.array([[0, 0], [len(x) - 1, len(y) - 1]]), band)
-    )
-    return dtw_within(x, y, window, progress or Progress())
+        raise InputError(
+            f"x and y need the same number of channels, but their shapes are {x.shape} and {y.shape}. "
+            "Each must be (frames, channels)."
+        )
+    if band is not None and not (isinstance(band, Integral) and band >= 0):
+        raise InputError(f"The band must be a whole number of frames, zero or more, not {band!r}.")
+    warp = pinned_dtw(x, y, NO_PINS, progress, band=band, open_ends=open_ends)
+    if warp.cost < _SMALLEST_SAFE_SIZE**2:
+        size = max(np.abs(x).max(), np.abs(y).max())
+        if 0 < size < _SMALLEST_SAFE_SIZE:
+            x, y = (np.ldexp(own, -math.frexp(size)[1]) for own in (x, y))
+            return Warp(pinned_dtw(x, y, NO_PINS, progress, band=band, open_ends=open_ends).path, warp.cost)
+    return warp
+
+
+def pinned_dtw(
+    x: Floats, y: Floats, pins: Ints, progress: Progress, *, band: int | None = None, open_ends: bool = False
+) -> Warp:
+    """`dtw` of checked arrays, through rising (frame of x, frame of y) pins, which the band also follows."""
+    if band is not None and open_ends:
+        raise InputError("A band follows the line between fixed ends, so it cannot go with open ends.")
+    if open_ends and len(x) > len(y):
+        swapped = pinned_dtw(y, x, pins[:, ::-1], progress, open_ends=True)
+        return Warp(swapped.path[:, ::-1].copy(), swapped.cost)
+    if band is None or band >= len(y):
+        window = Window.full(len(x), len(y))
+    else:
+        window = Window.band(np.vstack([[0, 0], pins, [len(x) - 1, len(y) - 1]]), int(band))
+    return dtw_within(x, y, window.through(pins), progress, open_ends=open_ends)
 
 
 def dtw_within(
@@ -47,33 +86,19 @@ def dtw_within(
     open_ends: bool = False,
     x_leads: bool = False,
 ) -> Warp:
-    return Warp(
-        *_plain(
-            np.ascontiguousarray(x, float), np.ascontiguousarray(y, float), window.low, window.high, x_leads
-        )
-    )
+    """The cheapest path inside a window. `open_ends` frees the ends of y; with `x_leads`, x never waits."""
+    from dctw_gui.warping.dtw_table import Table  # numba takes a while to load
+
+    top = np.full(len(y) + 1, np.inf)
+    top[: window.high[0] if open_ends else 1] = 0
+    table = Table(_plain(x), _plain(y), window, top, np.full(len(x), np.inf), x_leads)
+    piece = table.cheapest_path(progress, open_end=open_ends)
+    if not math.isfinite(piece.total):
+        raise InputError("The values are too large to compare: their squared distances overflow.")
+    return Warp(piece.path, piece.total)
 
 
-@numba.njit(cache=True, nogil=True)
-def _plain(x: Floats, y: Floats, low: Ints, high: Ints, x_leads: bool) -> tuple[Ints, float]:
-    total = np.full((len(x) + 1, len(y) + 1), np.inf)
-    total[0, 0] = 0
-    extra = np.inf if x_leads else 0.0
-    for i in range(len(x)):
-        for j in range(low[i], high[i]):
-            cost = 0.0
-            for c in range(x.shape[1]):
-                cost += (x[i, c] - y[j, c]) ** 2
-            total[i + 1, j + 1] = cost + min(total[i, j], total[i, j + 1], total[i + 1, j] + extra)
-    path = np.empty((len(x) + len(y), 2), np.intp)
-    i, j, k = len(x) - 1, len(y) - 1, len(path)
-    while i >= 0 and j >= 0:
-        k -= 1
-        path[k, 0], path[k, 1] = i, j
-        if total[i, j] <= min(total[i, j + 1], total[i + 1, j] + extra):
-            i, j = i - 1, j - 1
-        elif total[i, j + 1] <= total[i + 1, j] + extra:
-            i -= 1
-        else:
-            j -= 1
-    return path[k:], total[-1, -1]
+def _plain(values: Floats) -> Floats:
+    """One kind of array, so that the kernel is compiled once; numba counts read-only ones as another."""
+    values = np.ascontiguousarray(values, np.float64)
+    return values if values.flags.writeable else values.copy()

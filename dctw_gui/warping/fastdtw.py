@@ -4,10 +4,8 @@ import numpy as np
 
 from dctw_gui.core.arrays import Floats, Ints
 from dctw_gui.core.progress import Progress
-from dctw_gui.warping.dtw import Warp, dtw_within
+from dctw_gui.warping.dtw import NO_PINS, Warp, dtw_within
 from dctw_gui.warping.window import Window
-
-NO_PINS = np.empty((0, 2), np.intp)
 
 
 def fastdtw(x: Floats, y: Floats, radius: int, progress: Progress, pins: Ints = NO_PINS) -> Warp:

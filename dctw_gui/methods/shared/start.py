@@ -12,6 +12,7 @@ from dctw_gui.core.features import Features
 from dctw_gui.core.problem import Anchor, Problem
 from dctw_gui.core.progress import Progress
 from dctw_gui.core.timemap import TimeMap
+from dctw_gui.methods.shared.grid import on_common_rate
 from dctw_gui.methods.shared.pins import bent_through, exactly_through, pins_of
 from dctw_gui.warping.paths import Path, whole_frames
 
@@ -105,3 +106,10 @@ def starting(problem: Problem, features: Sequence[Features], start: str, progres
     from dctw_gui.methods.search.find import search
 
     return Start.from_map(features, search(problem, progress).time_map, problem.anchors)
+
+
+def begin(problem: Problem, start: str, progress: Progress) -> tuple[Start, Progress]:
+    """The start on the recordings at their common rate, and the part of `progress` that is left."""
+    share = 0.5 if start == "search" else 0
+    features = on_common_rate(problem.features)
+    return starting(problem, features, start, progress.part(0, share)), progress.part(share, 1)

@@ -1,0 +1,86 @@
+"""Methods made for two recordings, given any number: each is aligned to the first."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dctw_gui.core.alignment import Alignment, Round
+from dctw_gui.core.errors import InputError
+from dctw_gui.core.problem import Anchor, Problem
+from dctw_gui.core.progress import Progress, Update
+from dctw_gui.core.timemap import TimeMap
+from dctw_gui.methods.shared.method import OptionsT
+
+Run = Callable[[Problem, OptionsT, Progress], Alignment]
+
+
+def each_to_first(align_pair: Run[OptionsT]) -> Run[OptionsT]:
+    """With three or more, each pair has its own space, so the joined alignment has no latents."""
+
+    def run(problem: Problem, options: OptionsT, progress: Progress) -> Alignment:
+        first, *others = problem.features
+        if len(others) == 1:
+            return align_pair(problem, options, progress)
+        maps = [TimeMap.line([first.times, other.times]) for other in others]
+        history: list[Round] = []
+        confidences = []
+        notes = [f"Each recording was aligned to {first.name} on its own."]
+        for place, other in enumerate(others):
+
+            def with_the_others(round: Round, place: int = place) -> Round:
+                if round.time_map is None:
+                    return round
+                return replace(round, time_map=joined([*maps[:place], round.time_map, *maps[place + 1 :]]))
+
+            anchors = _anchors_to_first(problem, place + 1, maps)
+            pair = replace(problem, features=(first, other), anchors=anchors, tiers=())
+            part = _relayed(progress.part(place / len(others), (place + 1) / len(others)), with_the_others)
+            alignment = align_pair(pair, options, part)
+            maps[place] = alignment.time_map
+            history += map(with_the_others, alignment.history)
+            notes += alignment.notes
+            confidences += [] if alignment.confidence is None else [alignment.confidence]
+        doubt = min(confidences, default=None)
+        return Alignment(joined(maps), doubt, history=tuple(history), notes=tuple(dict.fromkeys(notes)))
+
+    return run
+
+
+def joined(maps: Sequence[TimeMap]) -> TimeMap:
+    """One map from maps of pairs that all have the same first recording."""
+    clock = np.unique(np.concatenate([own.seconds[:, 0] for own in maps]))
+    clock = clock[np.isfinite(clock)]
+    rows = np.column_stack([clock, *(own.convert(clock, 0, 1) for own in maps)])
+    # Where the first recording waits at an end, the others must still reach theirs.
+    ends = np.array([clock[[0, -1]], *(own.seconds[[0, -1], 1] for own in maps)]).T
+    ends = np.where(np.isfinite(rows[[0, -1]]), ends, np.nan)
+    return TimeMap(np.vstack([ends[0], rows, ends[1]]))
+
+
+def _anchors_to_first(problem: Problem, number: int, maps: Sequence[TimeMap]) -> tuple[Anchor, ...]:
+    """Anchors that tie a recording to earlier ones, moved to the first's clock by their finished maps."""
+    moments = []
+    for anchor in problem.anchors:
+        ends = sorted([(anchor.first, anchor.first_seconds), (anchor.second, anchor.second_seconds)])
+        (earlier, its_seconds), (later, seconds) = ends
+        if later == number:
+            on_first = maps[earlier - 1].convert(its_seconds, 1, 0, hold=True) if earlier else its_seconds
+            moments.append((float(on_first), seconds))
+    if (np.diff([seconds for _, seconds in sorted(moments)]) < 0).any():
+        raise InputError(
+            f"{problem.features[number].name}: its anchors cross once the other recordings are aligned. "
+            f"Pin it to {problem.features[0].name} only, or choose a method that aligns all at once."
+        )
+    return tuple(Anchor(*moment) for moment in moments)
+
+
+def _relayed(progress: Progress, change: Callable[[Round], Round]) -> Progress:
+    listener = progress.listener
+    if listener is None:
+        return progress
+
+    def relay(update: Update) -> None:
+        listener(replace(update, round=update.round and change(update.round)))
+
+    return replace(progress, listener=relay)
