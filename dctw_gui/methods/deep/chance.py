@@ -1,0 +1,29 @@
+"""Random tensors from a generator of our own, so that torch's global one is neither read nor moved."""
+
+import torch
+from torch import Tensor
+
+
+class Chance:
+    def __init__(self, seed: int, device: torch.device) -> None:
+        self.device = device
+        self._generator = torch.Generator(device).manual_seed(seed % 2**63)
+
+    def normal(self, *shape: int) -> Tensor:
+        return torch.randn(shape, generator=self._generator, device=self.device, dtype=torch.float32)
+
+    def noisy(self, values: Tensor, spread: float) -> Tensor:
+        return values.add(self.normal(*values.shape), alpha=spread) if spread else values
+
+    def dropped(self, values: Tensor, share: float) -> Tensor:
+        """Dropout on (..., rows, channels), with one mask for all copies of a network."""
+        if not share:
+            return values
+        draws = torch.rand(values.shape[-2:], generator=self._generator, device=self.device)
+        return values * (draws >= share).to(values.dtype).div_(1 - share)
+
+    def batch(self, rows: int, size: int) -> Tensor | slice:
+        """An index of `size` random rows; of all rows if there are no more than that, or `size` is 0."""
+        if not 0 < size < rows:
+            return slice(None)
+        return torch.randperm(rows, generator=self._generator, device=self.device)[:size]
