@@ -1,0 +1,115 @@
+"""A skeleton or a cloud of markers, seen from any side."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from dctw_gui.core.arrays import Floats
+from dctw_gui.drawing.palette import Theme, faded
+
+SAMPLED_POSES = 200
+FLOOR_LINES = 4
+"""On each side of the body."""
+
+
+@dataclass(frozen=True)
+class Camera:
+    yaw: float = 35.0
+    pitch: float = 12.0
+    """Both in degrees."""
+    zoom: float = 1.0
+
+    def rotation(self) -> Floats:
+        """Turns points with y up into (right, up, towards the viewer)."""
+        angles = np.radians([self.yaw, self.pitch])
+        (cy, cp), (sy, sp) = np.cos(angles), np.sin(angles)
+        return np.array([[cy, 0, -sy], [-sp * sy, cp, -sp * cy], [cp * sy, sp, cp * cy]])
+
+
+@dataclass(frozen=True)
+class Figure:
+    """What stays the same in all poses of one body."""
+
+    parents: tuple[int, ...] | None
+    up_axis: int
+    size: float
+    floor: float
+    level: float
+    """The height that the camera looks at."""
+
+    @classmethod
+    def of(cls, positions: Floats, parents: tuple[int, ...] | None, up_axis: int) -> Figure:
+        """Measure a body from its positions (frames, points, 3), in which gaps are NaN."""
+        poses = positions[:: max(1, len(positions) // SAMPLED_POSES)]
+        poses = poses[np.isfinite(poses).all(2).any(1)]
+        if len(poses) == 0:
+            return cls(parents, up_axis, 1.0, 0.0, 0.5)
+        low, high = np.nanmin(poses, 1), np.nanmax(poses, 1)
+        floor, top = np.percentile(low[:, up_axis], 5), np.percentile(high[:, up_axis], 98)
+        size = max(np.median((high - low).max(1)), top - floor) or 1.0
+        return cls(parents, up_axis, float(size), float(floor), float(floor + top) / 2)
+
+
+def draw_pose(
+    painter: QPainter,
+    area: QRectF,
+    pose: Floats,
+    figure: Figure,
+    camera: Camera,
+    theme: Theme,
+    *,
+    colour: QColor | None = None,
+    floor: bool = True,
+) -> None:
+    """Draw one pose (points, 3) in the middle of `area`: the camera follows the body over the floor."""
+    points = np.roll(pose, 1 - figure.up_axis, axis=1)  # a cyclic shift keeps left and right
+    seen = np.isfinite(points).all(1)
+    if not seen.any():
+        return
+    centre = points[seen].mean(0)
+    centre[1] = figure.level
+    extent = camera.zoom * min(area.height(), 1.5 * area.width())
+    rotation = camera.rotation()
+
+    def project(world: Floats) -> Floats:
+        turned = (world - centre) @ rotation.T * (0.8 * extent / figure.size)
+        return turned[..., :2] * [1, -1] + [area.center().x(), area.center().y()]
+
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    if floor:
+        painter.setPen(QPen(faded(theme.muted, 0.25), 1))
+        painter.drawLines([QLineF(*ends.ravel()) for ends in project(_floor_lines(centre, figure))])
+    places = project(points)
+    colour = colour or QColor(theme.accent)
+    width = float(np.clip(extent / 90, 1.2, 5))
+    if figure.parents:
+        bones = [(k, p) for k, p in enumerate(figure.parents) if p >= 0 and seen[k] and seen[p]]
+        painter.setPen(_round_pen(colour, width))
+        painter.drawLines([QLineF(*places[k], *places[p]) for k, p in bones])
+    if floor or not figure.parents:
+        painter.setPen(_round_pen(QColor(theme.text) if figure.parents else colour, 1.7 * width))
+        painter.drawPoints([QPointF(*place) for place in places[seen]])
+    painter.restore()
+
+
+def _round_pen(colour: QColor, width: float) -> QPen:
+    return QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
+
+
+def _floor_lines(centre: Floats, figure: Figure) -> Floats:
+    """The ends (lines, 2, 3) of a grid that lies still in the world, cut to a disc round the body."""
+    step = figure.size / 6
+    lines = []
+    for across, along in ((0, 2), (2, 0)):
+        offsets = np.arange(-FLOOR_LINES + 1, FLOOR_LINES + 1) * step - centre[across] % step
+        reach = np.sqrt(np.maximum((FLOOR_LINES * step) ** 2 - offsets**2, 0))
+        ends = np.full((len(offsets), 2, 3), figure.floor)
+        ends[:, :, across] = (centre[across] + offsets)[:, None]
+        ends[:, :, along] = centre[along] + reach[:, None] * [-1, 1]
+        lines.append(ends)
+    return np.concatenate(lines)

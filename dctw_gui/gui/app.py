@@ -1,0 +1,30 @@
+"""Starting the window."""
+
+import signal
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QApplication
+
+from dctw_gui.gui.demo import open_demo
+from dctw_gui.gui.window import Window
+
+
+def application() -> QApplication:
+    app = QApplication.instance() or QApplication(["dctw"])
+    assert isinstance(app, QApplication)
+    app.setApplicationName("dctw_gui")
+    app.setStyle("Fusion")
+    return app
+
+
+def run(paths: Sequence[str], demo: bool = False) -> int:
+    """Show the window on some files or on the demo, until it is closed."""
+    app = application()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would sit on Ctrl+C
+    window = Window()
+    window.show()
+    if demo:
+        open_demo(window.session)
+    if paths:
+        window.files_given.emit(list(paths))
+    return app.exec()

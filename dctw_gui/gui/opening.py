@@ -1,0 +1,133 @@
+"""Adding files to the document. Only what can be read gets in; the rest gets a message."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from dctw_gui.gui.sidebar.source_dialogs import SettingDialog
+from dctw_gui.gui.state.session import Session
+from dctw_gui.gui.state.workers import explain
+from dctw_gui.media.recording import Motion
+from dctw_gui.media.source import SettingNeeded, Source
+from dctw_gui.project.document import Document, Entry
+
+
+@dataclass
+class _Outcome:
+    entries: list[Entry] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    questions: list[tuple[Source, SettingNeeded]] = field(default_factory=list)
+
+
+class Opener(QObject):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session, self._window = session, parent
+        self._reading = 0
+        self._afterwards: Callable[[], object] | None = None
+
+    def choose_files(self) -> None:
+        entries = self._session.document.entries
+        dialog = QFileDialog(
+            self._window, "Add recordings", str(entries[-1].source.path.parent) if entries else ""
+        )
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+        dialog.filesSelected.connect(self.open_paths)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def open_paths(self, paths: Sequence[str]) -> None:
+        self.open_sources([Source.parse(path) for path in paths])
+
+    def open_sources(self, sources: Sequence[Source]) -> None:
+        if not sources:
+            return
+        alone = len(sources) == 1 and not self._session.document.entries and not self._reading
+        self._reading += 1
+        self._session.told.emit(
+            f"Opening {sources[0].name if len(sources) == 1 else f'{len(sources)} files'}…"
+        )
+        self._session.workers.submit(self, partial(_read, sources, alone), self._accept)
+
+    @property
+    def busy(self) -> bool:
+        return self._reading > 0
+
+    def when_open(self, action: Callable[[], object]) -> None:
+        """Do this now or, if files are still being read, once they are in."""
+        if self.busy:
+            self._afterwards = action
+        else:
+            action()
+
+    def _accept(self, outcome: _Outcome) -> None:
+        session = self._session
+        self._reading -= 1
+        if outcome.entries:
+            session.project.edit(
+                "Open recordings", _make_way(session.document).with_entries(*outcome.entries)
+            )
+        ticked = sum(entry.included for entry in session.document.entries)
+        session.told.emit("Press Enter to align." if ticked > 1 and outcome.entries else "")
+        for problem in outcome.problems:
+            session.warned.emit(problem)
+        self._ask(outcome.questions)
+        if outcome.problems or outcome.questions:
+            self._afterwards = None
+        if self._afterwards and not self.busy:
+            action, self._afterwards = self._afterwards, None
+            action()
+
+    def _ask(self, questions: list[tuple[Source, SettingNeeded]]) -> None:
+        if not questions:
+            return
+        (source, need), *others = questions
+        alike = [
+            other for other, asked in others if (asked.setting, asked.choices) == (need.setting, need.choices)
+        ]
+        dialog = SettingDialog(need, len(alike), self._window)
+
+        def answered(accepted: int) -> None:
+            sources = [source, *(alike if dialog.for_all else ())]
+            if accepted:
+                self.open_sources([dialog.applied_to(each) for each in sources])
+            self._ask([question for question in others if question[0] not in sources])
+
+        dialog.finished.connect(answered)
+        dialog.open()
+
+
+def _read(sources: Sequence[Source], alone: bool) -> _Outcome:
+    """A file with picture and sound comes in as both when it is `alone`, and as its picture otherwise."""
+    from dctw_gui.media.opening import open_recording, streams_of
+
+    outcome = _Outcome()
+    for source in sources:
+        try:
+            recording = open_recording(source)
+            streams = streams_of(source.path) if alone and source.stream is None else ()
+            if len(streams) > 1:
+                outcome.entries += [Entry(replace(source, stream=stream)) for stream in streams]
+            else:
+                events = recording.events if isinstance(recording, Motion) else None
+                outcome.entries.append(Entry(source, tiers=(events,) if events else ()))
+        except SettingNeeded as need:
+            outcome.questions.append((source, need))
+        except Exception as error:
+            outcome.problems.append(explain(error))
+    return outcome
+
+
+def _make_way(document: Document) -> Document:
+    """A file that came in alone stops standing against its own sound once another file joins it."""
+    sources = [entry.source for entry in document.entries]
+    if (
+        not document.runs
+        and [s.stream for s in sources] == ["video", "audio"]
+        and sources[0].path == sources[1].path
+    ):
+        return document.with_entry_changed(document.entries[1].id, included=False)
+    return document

@@ -1,0 +1,42 @@
+"""The method, the runs, and the Align menu."""
+
+from dctw_gui.gui.sidebar.method import MethodPanel
+from dctw_gui.gui.sidebar.runs import RunsPanel, confidence_text, warning_text
+from dctw_gui.gui.window import Window
+from dctw_gui.project.document import Run
+
+RANK = 20
+
+
+def install(window: Window) -> None:
+    session = window.session
+
+    def start() -> None:
+        window.banner.dismiss()
+        live = session.runner.live
+        ticked = tuple(entry.id for entry in session.document.entries if entry.included)
+        if not (live and (live.request, live.entries) == (session.document.request, ticked)):
+            session.runner.start()
+
+    def align() -> None:
+        window.centralWidget().setFocus()  # ends the typing in a field, and frees Space to play
+        window.opener.when_open(start)
+
+    def back_out() -> None:
+        if window.banner.isVisible():
+            window.banner.dismiss()
+        elif session.jobs.unfinished:
+            session.jobs.cancel_all()
+        else:
+            session.select(None)
+            session.show_only(())
+
+    def announce(run: Run) -> None:
+        session.told.emit(f"Aligned. {confidence_text(run)}. {warning_text(run) or 'Press Space to play.'}")
+
+    window.add_action("Align", "Align", align, "Return", "Enter").setAutoRepeat(False)
+    window.add_action("Align", "Dismiss, cancel or deselect", back_out, "Esc")
+    window.sidebar.addWidget(MethodPanel(session, align))
+    window.sidebar.addWidget(RunsPanel(session), 2)
+    session.runner.finished.connect(announce)
+    session.runner.live_changed.connect(lambda: session.runner.live and session.told.emit(""))

@@ -1,0 +1,23 @@
+"""The timeline."""
+
+from dctw_gui.gui.timeline.view import Timeline
+from dctw_gui.gui.window import Window
+
+RANK = 40
+
+
+def install(window: Window) -> None:
+    timeline = Timeline(window.session)
+    window.bottom.addWidget(timeline, 1)
+    window.add_action("View", "Zoom the timeline in", lambda: timeline.zoom(1), "+", "=")
+    window.add_action("View", "Zoom the timeline out", lambda: timeline.zoom(-1), "-")
+    window.add_action("View", "Fit the timeline", timeline.fit, "F")
+    warp = window.add_action(
+        "View",
+        "Timeline in warped time",
+        lambda: timeline.set_warped(not timeline.warped),
+        "T",
+        enabled=lambda: window.session.run,
+        checked=lambda: timeline.warped,
+    )
+    window.menu("View").aboutToShow.connect(lambda: warp.setChecked(timeline.warped))

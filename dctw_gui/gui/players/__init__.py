@@ -1,0 +1,1 @@
+"""A player for each kind of recording, and the controls that they share."""

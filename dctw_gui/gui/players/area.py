@@ -1,0 +1,95 @@
+"""The players, in a grid."""
+
+import math
+from collections.abc import Callable, Hashable
+from functools import partial
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from dctw_gui.gui.players.overlay import OverlayPane
+from dctw_gui.gui.players.pane import Pane
+from dctw_gui.gui.state.session import Session
+from dctw_gui.gui.widgets.basics import column, scrolled
+from dctw_gui.gui.widgets.view import View
+from dctw_gui.media.recording import Video
+
+SMALLEST_PANE = 180, 165
+PANE_MARGINS = 14, 66
+"""What a pane's frame and labels take from its player."""
+
+
+class PlayerArea(View):
+    """Shows `welcome` while there are no recordings."""
+
+    def __init__(self, session: Session, welcome: QWidget) -> None:
+        super().__init__(session)
+        self.panes: dict[Hashable, View] = {}
+        self.overlaid = False
+        self._welcome = welcome
+        self._columns = 0
+        self._grid = QGridLayout()
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(6)
+        self._area = scrolled(self._grid)
+        self.setLayout(column(welcome, self._area))
+
+    def videos(self) -> list[str]:
+        library = self.session.library
+        return [
+            entry.id for entry in self.session.shown if isinstance(library[entry.source].recording, Video)
+        ]
+
+    def toggle_overlay(self) -> None:
+        self.overlaid = not self.overlaid
+        self.refresh()
+
+    def wanted_panes(self) -> dict[Hashable, Callable[[], View]]:
+        """How to make each pane, under a key that changes when the pane must be made anew."""
+        session = self.session
+        pair = self.videos()[:2] if self.overlaid and len(self.videos()) > 1 else []
+        panes: dict[Hashable, Callable[[], View]] = {}
+        if pair:
+            panes[(*pair, *map(session.media, pair))] = partial(OverlayPane, session, *pair)
+        for entry in session.shown:
+            if entry.id not in pair:
+                panes[entry.id, session.library[entry.source]] = partial(Pane, session, entry.id)
+        return panes
+
+    def refresh(self) -> None:
+        wanted = self.wanted_panes()
+        if list(wanted) != list(self.panes):
+            for key in self.panes.keys() - wanted:
+                self._grid.removeWidget(self.panes[key])
+                self.panes[key].hide()
+                self.panes[key].deleteLater()
+            self.panes = {key: self.panes.get(key) or make() for key, make in wanted.items()}
+            self._columns = 0
+            self._arrange()
+        self._welcome.setVisible(not wanted)
+        self._area.setVisible(bool(wanted))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        count = len(self.panes)
+        columns = max(
+            range(1, max(1, min(count, self.width() // SMALLEST_PANE[0])) + 1), key=self._picture_size
+        )
+        if columns == self._columns:
+            return
+        self._columns = columns
+        for k, pane in enumerate(self.panes.values()):
+            pane.setMinimumHeight(SMALLEST_PANE[1])
+            pane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self._grid.removeWidget(pane)
+            span = columns - k % columns if k == count - 1 and count < 4 else 1
+            self._grid.addWidget(pane, k // columns, k % columns, 1, span)
+
+    def _picture_size(self, columns: int) -> tuple[float, int]:
+        """How wide a 4:3 picture would be in that many columns; if the rows do not fit, the most win."""
+        height = self.height() / max(1, math.ceil(len(self.panes) / columns))
+        if height < SMALLEST_PANE[1]:
+            return 0, columns
+        return min(self.width() / columns - PANE_MARGINS[0], (height - PANE_MARGINS[1]) * 4 / 3), columns

@@ -1,0 +1,176 @@
+"""The list of recordings."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox
+
+from dctw_gui.features.recipe import AUTO
+from dctw_gui.gui.sidebar.source_dialogs import PartDialog
+from dctw_gui.gui.state.session import Session
+from dctw_gui.gui.widgets.basics import ShortLabel, clock_text, column, label, row, tip, tool_button
+from dctw_gui.gui.widgets.cards import Card, CardList
+from dctw_gui.gui.widgets.choices import Choice, Dropdown
+from dctw_gui.gui.widgets.theme import set_role
+from dctw_gui.gui.widgets.view import View
+from dctw_gui.media.recording import Framed, Motion, Recording, Sound, Video
+from dctw_gui.media.source import SettingNeeded, Source, Stream
+from dctw_gui.project.document import Entry
+
+STREAMS = (Choice("video", "Picture"), Choice("audio", "Sound"))
+
+
+class RecordingsPanel(View):
+    def __init__(self, session: Session, choose_files: Callable[[], object]) -> None:
+        super().__init__(session, session.selection_changed)
+        self.list = CardList(
+            partial(RecordingCard, session), "Video, sound, motion capture or tables of numbers."
+        )
+        self.setProperty("role", "panel")
+        head = row(label("Recordings", "heading"), None, tool_button("plus", "Add recordings", choose_files))
+        self.setLayout(column(head, (self.list, 1), margin=8, spacing=4))
+
+    def refresh(self) -> None:
+        self.list.show_cards([entry.id for entry in self.session.document.entries])
+        for card in self.list.cards.values():
+            card.refresh()
+
+
+class RecordingCard(Card):
+    def __init__(self, session: Session, entry_id: str) -> None:
+        super().__init__()
+        self._session, self._id = session, entry_id
+        self._tick = QCheckBox()
+        self._tick.setAccessibleName("Include in the next run")
+        self._tick.setToolTip(self._tick.accessibleName())
+        self._tick.clicked.connect(lambda on: self._change("Include" if on else "Leave out", included=on))
+        self._letter, self._name = label(role="badge"), ShortLabel(role="strong")
+        self._facts = label(role="muted", wrap=True)
+        self._features = Dropdown("Features: what the recording is aligned by", self._choose_recipe)
+        self._stream = Dropdown("Use the file's picture or its sound", self._choose_stream, letters=4)
+        self.menu.addAction("Trim and channels…", self._open_part_dialog)
+        self._trim = self.menu.addAction("Trim to the selection", self._trim_to_selection)
+        self._twin = self.menu.addAction("", self._add_other_stream)
+        self._unregion = self.menu.addAction("Forget the drawn region", self._forget_region)
+        self.menu.addSeparator()
+        self.menu.addAction("Remove", lambda: remove_entry(session, entry_id))
+        self.clicked.connect(lambda: session.select(entry_id))
+        head = row(self._tick, self._letter, (self._name, 1), self.menu_button, spacing=5)
+        self.setLayout(column(head, self._facts, row(self._stream, (self._features, 1)), margin=6, spacing=3))
+
+    @property
+    def _entry(self) -> Entry:
+        return self._session.document.entry(self._id)
+
+    def refresh(self) -> None:
+        session, entry = self._session, self._entry
+        media = session.library[entry.source]
+        recording = media.recording
+        self.set_chosen(session.focus == entry.id)
+        self._tick.setChecked(entry.included)
+        self._letter.setText(session.letter(entry.id))
+        self._name.setText(entry.source.name)
+        self._name.setToolTip(tip(str(entry.source.path)))
+        self._facts.setText(
+            "\n".join([describe(recording), *_choices(entry), *recording.notes])
+            if recording
+            else media.problem or "Opening…"
+        )
+        set_role(self._facts, "warning" if media.problem else "muted")
+        used = self._recipe_used()
+        recipes = [Choice(r.name, r.title, r.summary) for r in media.recipes]
+        titles = {recipe.value: recipe.text for recipe in recipes}
+        if used in titles and entry.features.recipe == AUTO:
+            recipes[0] = recipes[0]._replace(text=f"Auto: {titles[used]}")
+        self._features.offer(recipes, entry.features.recipe)
+        self._features.setVisible(bool(recipes))
+        self._stream.offer(STREAMS, "audio" if isinstance(recording, Sound) else "video")
+        self._stream.setVisible(len(media.streams) > 1)
+        self._twin.setVisible(len(media.streams) > 1)
+        self._twin.setText(f"Add its {'picture' if isinstance(recording, Sound) else 'sound'} as well")
+        self._trim.setEnabled(session.selection is not None and session.selection.entry_id == entry.id)
+        self._unregion.setVisible(entry.features.region is not None)
+
+    def _recipe_used(self) -> str | None:
+        run = self._session.run
+        return dict(zip(run.entries, run.recipes, strict=False)).get(self._id) if run else None
+
+    def _change(self, step: str, **changes: object) -> None:
+        self._session.change_entry(step, self._id, **changes)
+
+    def _choose_recipe(self, recipe: str) -> None:
+        self._change("Change features", features=replace(self._entry.features, recipe=recipe))
+
+    def _forget_region(self) -> None:
+        self._change("Forget region", features=replace(self._entry.features, region=None))
+
+    def _as_stream(self, stream: Stream) -> Entry:
+        return Entry(replace(self._entry.source, stream=stream, channels=()))
+
+    def _choose_stream(self, stream: Stream) -> None:
+        if (stream == "audio") != isinstance(self._session.media(self._id).recording, Sound):
+            other = self._as_stream(stream)
+            self._change("Change stream", source=other.source, features=other.features)
+
+    def _add_other_stream(self) -> None:
+        other = self._as_stream("video" if self._stream.value == "audio" else "audio")
+        self._session.project.edit("Add recording", self._session.document.with_entries(other))
+
+    def _trim_to_selection(self) -> None:
+        if chosen := self._session.selection:
+            self._session.select(self._id)
+            self._change("Trim", source=replace(self._entry.source, trim=(chosen.start, chosen.end)))
+
+    def _open_part_dialog(self) -> None:
+        source = self._entry.source
+
+        def ask(whole: Recording) -> None:
+            dialog = PartDialog(source, whole, self)
+            dialog.accepted.connect(lambda: self._change("Trim and channels", source=dialog.source()))
+            dialog.open()
+
+        self._session.workers.submit(self, partial(_open_whole, source), ask)
+
+
+def remove_entry(session: Session, entry_id: str) -> None:
+    before, name = session.document, session.document.entry(entry_id).source.name
+    session.project.edit("Remove recording", before.without_entry(entry_id))
+    lost = len(before.runs) - len(session.document.runs)
+    session.told.emit(
+        f"Removed {name}{f', and {lost} of the runs with it' if lost else ''}. Undo brings it back."
+    )
+
+
+def describe(recording: Recording) -> str:
+    kind, seconds = recording.kind.capitalize(), recording.duration
+    if isinstance(recording, Motion):
+        kind = "Skeleton" if recording.parents else "Markers"
+    facts = [kind, f"{seconds:.1f} s" if seconds < 60 else clock_text(seconds, 0)]
+    if isinstance(recording, Sound):
+        facts.append(f"{recording.rate / 1000:g} kHz")
+    elif isinstance(recording, Framed) and recording.step:
+        facts.append(f"{recording.frame_rate:.4g} {'fps' if isinstance(recording, Video) else 'Hz'}")
+    return " · ".join(facts)
+
+
+def _choices(entry: Entry) -> list[str]:
+    """What the user has narrowed the recording to."""
+    source, lines = entry.source, []
+    if source.trim:
+        lines.append("Trimmed to " + " – ".join(map(clock_text, source.trim)))
+    if source.channels:
+        more = f" and {len(source.channels) - 2} more" if len(source.channels) > 2 else ""
+        lines.append("Only " + ", ".join(source.channels[:2]) + more)
+    if entry.features.region:
+        lines.append("With a drawn region")
+    return lines
+
+
+def _open_whole(source: Source) -> Recording:
+    from dctw_gui.media.opening import open_recording
+
+    try:
+        return open_recording(replace(source, trim=None, channels=()))
+    except SettingNeeded:  # the channels name the array to read
+        return open_recording(replace(source, trim=None))

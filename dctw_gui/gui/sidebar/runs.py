@@ -1,0 +1,108 @@
+"""The list of finished runs."""
+
+import math
+from functools import partial
+
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QInputDialog, QLabel
+
+from dctw_gui.core.alignment import TRUSTED_CONFIDENCE
+from dctw_gui.drawing.palette import series_colour
+from dctw_gui.gui.state.session import Session
+from dctw_gui.gui.widgets.basics import ShortLabel, column, label, row, tip
+from dctw_gui.gui.widgets.cards import Card, CardList
+from dctw_gui.gui.widgets.view import View
+from dctw_gui.project.document import Run
+
+SWATCH = 12
+
+
+class RunsPanel(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.list = CardList(partial(RunCard, session), "Each alignment is kept here, to go back to.")
+        self._current: str | None = None
+        self.setProperty("role", "panel")
+        self.setLayout(column(label("Runs", "heading"), (self.list, 1), margin=8))
+
+    def refresh(self) -> None:
+        runs, current = self.session.document.runs, self.session.run
+        self.list.show_cards([run.id for run in reversed(runs)])
+        for run in runs:
+            self.list.cards[run.id].show_run(run, run is current)
+        if current and current.id != self._current:
+            self.list.reveal(current.id)
+        self._current = current.id if current else None
+
+
+class RunCard(Card):
+    def __init__(self, session: Session, run_id: str) -> None:
+        super().__init__()
+        self._session, self._id = session, run_id
+        self._swatch = QLabel()
+        self._swatch.setFixedSize(SWATCH, SWATCH)
+        self._name = ShortLabel(role="strong")
+        self._facts, self._notes = label(role="muted", wrap=True), label(role="muted", wrap=True)
+        self._warning = label(role="warning", wrap=True)
+        self.menu.addAction("Rename…", self._rename)
+        self.menu.addAction(
+            "Delete", lambda: session.project.edit("Delete run", session.document.without_run(run_id))
+        )
+        self.clicked.connect(lambda: session.set_run(run_id))
+        head = row(self._swatch, (self._name, 1), self.menu_button)
+        self.setLayout(column(head, self._facts, self._warning, self._notes, margin=6, spacing=3))
+
+    def show_run(self, run: Run, current: bool) -> None:
+        self.set_chosen(current)
+        swatch = f"background: {series_colour(run.colour).name()}; border-radius: {SWATCH // 2}px"
+        if self._swatch.styleSheet() != swatch:
+            self._swatch.setStyleSheet(swatch)
+        self._name.setText(run.name)
+        self._name.setToolTip(tip(run.name))
+        self._facts.setText(f"{confidence_text(run)} · {run.seconds:.1f} s · {run.alignment.device.upper()}")
+        self._warning.setText(warning_text(run))
+        self._warning.setVisible(bool(self._warning.text()))
+        self._notes.setText("\n".join([*self._offset_text(run), *run.alignment.notes]))
+        self._notes.setVisible(current and bool(self._notes.text()))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._rename()
+
+    def _offset_text(self, run: Run) -> list[str]:
+        letters = [self._session.letter(entry_id) for entry_id in run.entries]
+        if len(letters) != 2:
+            return [f"{len(letters)} recordings together."]
+        offset = run.alignment.time_map.offset()
+        if math.isnan(offset):
+            return []
+        return [f"Median offset, {letters[1]} − {letters[0]}: {offset:+.2f} s."]
+
+    def _rename(self) -> None:
+        session, dialog = self._session, QInputDialog(self)
+        dialog.setWindowTitle("Rename run")
+        dialog.setLabelText("Name")
+        dialog.setTextValue(self._name.text())
+
+        def rename(name: str) -> None:
+            if name.strip() not in ("", self._name.text()):
+                session.project.edit("Rename run", session.document.with_run_renamed(self._id, name.strip()))
+
+        dialog.textValueSelected.connect(rename)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+
+def confidence_text(run: Run) -> str:
+    """Rounded down, so that no figure under the limit of trust reads as the limit."""
+    confidence = run.alignment.confidence
+    return (
+        "Confidence unknown"
+        if confidence is None
+        else f"Confidence {math.floor(confidence * 100 + 1e-9) / 100:.2f}"
+    )
+
+
+def warning_text(run: Run) -> str:
+    confidence = run.alignment.confidence
+    doubtful = confidence is not None and confidence < TRUSTED_CONFIDENCE
+    return "⚠ Low confidence: check it before you rely on it." if doubtful else ""

@@ -1,0 +1,1 @@
+"""What the views share: the session, its clock, and work in the background."""

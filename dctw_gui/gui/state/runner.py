@@ -1,0 +1,77 @@
+"""Aligning as a job, whose path can be watched as it forms."""
+
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QObject, Signal
+
+from dctw_gui.core.alignment import Round
+from dctw_gui.core.errors import InputError
+from dctw_gui.core.model import Model
+from dctw_gui.core.progress import Progress, Update
+from dctw_gui.core.timemap import TimeMap
+from dctw_gui.gui.state.jobs import Jobs
+from dctw_gui.project.document import Request, Run
+from dctw_gui.project.jobs import Job
+from dctw_gui.project.project import Project
+
+
+@dataclass(eq=False)
+class LiveRun:
+    """A run that has not finished."""
+
+    request: Request
+    entries: tuple[str, ...]
+    rounds: list[Round] = field(default_factory=list)
+    time_map: TimeMap | None = None
+    """The latest path."""
+
+
+class Runner(QObject):
+    live_changed = Signal()
+    finished = Signal(Run)
+    """The run, as it now stands in the document."""
+
+    def __init__(self, project: Project, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self._project, self._jobs = project, jobs
+        self.live: LiveRun | None = None
+
+    def start(self, request: Request | None = None, model: Model | None = None) -> Job[Run]:
+        """Queue a run on the ticked entries. Its result joins the document and becomes the current run."""
+        document = self._project.document
+        chosen = request or document.request
+        live = LiveRun(chosen, tuple(entry.id for entry in document.entries if entry.included))
+
+        def work(progress: Progress) -> Run:
+            if not live.entries:
+                raise InputError("There is nothing to align: open recordings, and tick them.")
+            from dctw_gui.project.running import execute
+
+            return execute(document, chosen, progress, model)
+
+        return self._jobs.start(
+            f"Aligning with {chosen.method}",
+            work,
+            self._keep,
+            updated=lambda update: self._follow(live, update),
+            ended=lambda: self._set_live(None),
+        )
+
+    def _follow(self, live: LiveRun, update: Update) -> None:
+        if update.round:
+            live.rounds.append(update.round)
+            live.time_map = update.round.time_map or live.time_map
+        if update.round or live is not self.live:
+            self._set_live(live)
+
+    def _set_live(self, live: LiveRun | None) -> None:
+        self.live = live
+        self.live_changed.emit()
+
+    def _keep(self, run: Run) -> None:
+        document = self._project.document
+        if set(run.entries) <= {entry.id for entry in document.entries}:
+            self._project.edit("Align", document.with_run(run))
+            self.finished.emit(self._project.document.runs[-1])
+        else:
+            self._jobs.failed.emit("The run was not kept: one of its recordings was removed meanwhile.")

@@ -1,0 +1,1 @@
+"""The views in the tabs at the right."""

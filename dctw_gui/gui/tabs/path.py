@@ -1,0 +1,62 @@
+"""The Path tab: the warping path of a pair of recordings, over a heat map of their match."""
+
+from dctw_gui.gui.sidebar.runs import warning_text
+from dctw_gui.gui.state.session import Session
+from dctw_gui.gui.tabs.path_plot import PathPlot, Shown
+from dctw_gui.gui.widgets.basics import column, empty_note, framed, label, row, tool_button
+from dctw_gui.gui.widgets.choices import Choice, Dropdown, Segments
+from dctw_gui.gui.widgets.view import View
+
+FORMS = (
+    Choice(False, "Path", "One recording's time against the other's"),
+    Choice(True, "Offset", "How far the second recording is behind the first, at each moment"),
+)
+
+
+class PathTab(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.runner.live_changed)
+        self.plot = PathPlot(session)
+        self._form = Segments(FORMS, lambda _: self.refresh())
+        self._across = Dropdown("The recording along the bottom", lambda _: self.refresh(), letters=1)
+        self._up = Dropdown("The recording up the side", lambda _: self.refresh(), letters=1)
+        self._pair = framed(row(self._up, label("against", "muted"), self._across), "")
+        self._warning = label(role="warning", wrap=True)
+        self._note = empty_note()
+        fit = tool_button(
+            "fit-to-screen-outline", "Show the whole path (scroll zooms, dragging pans)", self.plot.fit
+        )
+        self._body = framed(
+            column(row(self._form, None, self._pair, fit), self._warning, (self.plot, 1), spacing=2), ""
+        )
+        self.setLayout(column(self._note, self._body, margin=4))
+
+    def refresh(self) -> None:
+        session, live = self.session, self.session.runner.live
+        known = {entry.id for entry in session.document.entries}
+        forming = live if live and live.time_map and known.issuperset(live.entries) else None
+        run = None if forming else session.run
+        entries = forming.entries if forming else run.entries if run else ()
+        time_map = forming.time_map if forming else run.alignment.time_map if run else None
+        self._note.setText(
+            "Reading the recordings. The path will form here."
+            if live
+            else "Press Enter to align. The path that pairs the moments of two recordings will form here."
+        )
+        self._note.setVisible(time_map is None)
+        self._body.setVisible(time_map is not None)
+        if time_map is None:
+            self.plot.clear_path()
+            return
+        choices = [Choice(key, session.letter(key), session.title(key)) for key in entries]
+        self._across.offer(choices, self._across.value)
+        self._up.offer([choice for choice in choices if choice.value != self._across.value], self._up.value)
+        self._pair.setVisible(len(entries) > 2)
+        self._warning.setText(warning_text(run) if run else "")
+        self._warning.setVisible(bool(self._warning.text()))
+        self.plot.show_path(
+            Shown(time_map, entries, self._across.value, self._up.value, self._form.value, run)
+        )
+
+    def follow_clock(self) -> None:
+        self.plot.follow_clock()

@@ -1,0 +1,168 @@
+"""The plot in the Path tab."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QGraphicsItem, QWidget
+
+from dctw_gui.core.arrays import Floats
+from dctw_gui.core.timemap import TimeMap
+from dctw_gui.drawing.match import Range, match_levels
+from dctw_gui.drawing.palette import faded, series_colour
+from dctw_gui.drawing.plots import (
+    HeatMap,
+    PathCurve,
+    new_plot,
+    path_points,
+    style_plot,
+    unmatched_band,
+    unmatched_spans,
+)
+from dctw_gui.gui.state.session import Session
+from dctw_gui.gui.state.sync import EDGE_SECONDS
+from dctw_gui.gui.state.workers import Latest
+from dctw_gui.gui.widgets.basics import column
+from dctw_gui.project.document import Run
+
+LARGEST_HEAT_MAP = 1000
+SETTLE_MILLISECONDS = 30
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A map, and the two of its entries that are plotted. It has no `run` while it is still forming."""
+
+    time_map: TimeMap
+    entries: tuple[str, ...]
+    across: str
+    up: str
+    offset: bool
+    run: Run | None
+
+    @property
+    def columns(self) -> tuple[int, int]:
+        return self.entries.index(self.across), self.entries.index(self.up)
+
+
+class PathPlot(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.shown: Shown | None = None
+        self.widget = new_plot()
+        self.view = self.widget.getViewBox()
+        self.curve, self._outline, self.heat = PathCurve(), PathCurve(), HeatMap()
+        self._line = pg.InfiniteLine()
+        self._dot = pg.ScatterPlotItem(size=10)
+        self._bands: list[pg.LinearRegionItem] = []
+        self._drawn: object = None
+        self._frame: object = None
+        self._heat_maps = Latest(session.workers, self)
+        self._settling = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
+        self._settling.timeout.connect(self._request_heat)
+        self.view.disableAutoRange()
+        for item in (self.heat, self._outline, self.curve, self._line, self._dot):
+            self.widget.addItem(item)
+        for still in (
+            self.heat,
+            self._outline.curve,
+            self.curve.curve,
+            *map(self.widget.getAxis, ("left", "bottom")),
+        ):
+            still.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.view.sigRangeChanged.connect(lambda: self._settling.start())
+        self.view.sigResized.connect(lambda: self._settling.start())
+        self.widget.scene().sigMouseClicked.connect(self._click)
+        self.widget.setAccessibleName("Warping path")
+        self.setLayout(column(self.widget))
+
+    def show_path(self, shown: Shown) -> None:
+        session, theme = self._session, self._session.theme
+        spans = [session.media(key).span for key in (shown.across, shown.up)]
+        titles = [session.title(key) for key in (shown.across, shown.up)]
+        if (shown, theme, spans, titles) == self._drawn:
+            return
+        if shown != self.shown:
+            self.heat.hide()
+        self.shown, self._drawn = shown, (shown, theme, spans, titles)
+        up = f"{session.letter(shown.up)} − {session.letter(shown.across)}" if shown.offset else titles[1]
+        style_plot(self.widget, theme, f"{titles[0][:40]} (s)", f"{up[:30]} (s)")
+        points = path_points(shown.time_map, *shown.columns, offset=shown.offset)
+        self._outline.show_path(points, theme.panel, 4.5)
+        self.curve.show_path(points, series_colour(shown.run.colour) if shown.run else theme.accent)
+        self._line.setPen(faded(theme.playhead, 0.7))
+        self._dot.setBrush(theme.playhead)
+        self._dot.setPen(theme.panel, width=1.5)
+        self._mark_unmatched(shown, spans)
+        if (frame := (shown.across, shown.up, spans, shown.offset and shown.time_map)) != self._frame:
+            self._frame = frame
+            self.fit()
+        self._settling.start()
+
+    def clear_path(self) -> None:
+        self.shown = self._drawn = None
+
+    def fit(self) -> None:
+        if shown := self.shown:
+            across, up = (self._session.media(key).span for key in (shown.across, shown.up))
+            offsets = path_points(shown.time_map, *shown.columns, offset=True)[1]
+            if shown.offset and np.isfinite(offsets).any():
+                margin = max(0.25, 0.15 * float(np.nanmax(offsets) - np.nanmin(offsets)))
+                up = float(np.nanmin(offsets)) - margin, float(np.nanmax(offsets)) + margin
+            self.view.setRange(xRange=across, yRange=up, padding=0)
+
+    def follow_clock(self) -> None:
+        if shown := self.shown:
+            x, y = self._session.moment(shown.across), self._session.moment(shown.up)
+            self._line.setVisible(math.isfinite(x))
+            self._dot.setVisible(math.isfinite(x + y))
+            if math.isfinite(x):
+                self._line.setPos(x)
+            if math.isfinite(x + y):
+                self._dot.setData([x], [y - x if shown.offset else y])
+
+    def _mark_unmatched(self, shown: Shown, spans: list[Range]) -> None:
+        for band in self._bands:
+            self.widget.removeItem(band)
+        first, second = shown.columns
+        sides = [(first, second, spans[0], True)] + (
+            [] if shown.offset else [(second, first, spans[1], False)]
+        )
+        self._bands = [
+            unmatched_band(tuple(gap), self._session.theme, upright=upright)
+            for source, target, span, upright in sides
+            for gap in unmatched_spans(shown.time_map, source, target, span, 2 * EDGE_SECONDS)
+        ]
+        for band in self._bands:
+            self.widget.addItem(band)
+
+    def _request_heat(self) -> None:
+        shown = self.shown
+        if shown and shown.run and shown.run.alignment.latents and self.isVisible():
+            first, second = (shown.run.alignment.latents[k] for k in shown.columns)
+            (left, right), (low, high) = self.view.viewRange()
+            ranges = (left, right), (low, high)
+            width, height = (
+                int(np.clip(side * self.devicePixelRatioF(), 2, LARGEST_HEAT_MAP))
+                for side in (self.view.width(), self.view.height())
+            )
+            work = partial(match_levels, first, second, ranges, (width, height), offset=shown.offset)
+            self._heat_maps.request(work, partial(self._show_heat, shown, ranges))
+
+    def _show_heat(self, shown: Shown, ranges: tuple[Range, Range], levels: Floats) -> None:
+        if shown == self.shown:
+            self.heat.show_levels(levels, ranges, self._session.theme)
+            self.heat.show()
+
+    def _click(self, event: MouseClickEvent) -> None:
+        if (
+            self.shown
+            and event.button() == Qt.MouseButton.LeftButton
+            and self.view.sceneBoundingRect().contains(event.scenePos())
+        ):
+            self._session.seek(self.shown.across, self.view.mapSceneToView(event.scenePos()).x())

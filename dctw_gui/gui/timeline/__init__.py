@@ -1,0 +1,1 @@
+"""The recordings along time, one above the other."""

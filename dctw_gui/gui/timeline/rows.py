@@ -1,0 +1,137 @@
+"""The rows of the timeline, other than the recordings themselves."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+from dctw_gui.core.labels import Tier
+from dctw_gui.drawing.palette import faded, series_colour
+from dctw_gui.drawing.tiers import draw_segments
+from dctw_gui.gui.state.session import Session
+from dctw_gui.gui.state.sync import Sync
+from dctw_gui.gui.timeline.axis import Axis
+from dctw_gui.gui.widgets.basics import clock_text
+
+RIBBON_PIXELS = 18
+MOST_RIBBONS = 400
+
+
+class Row:
+    """A band across the timeline. Where there is room, it grows from `least` towards `most` pixels high."""
+
+    least = most = 8
+    selectable = True
+
+    def __init__(self, session: Session, entry_id: str | None = None) -> None:
+        self.session = session
+        self.entry_id = entry_id
+        """The recording on whose clock a click in the row counts."""
+        self.area = QRectF()
+        """Where it is on the canvas, right of the titles."""
+
+    def draw(self, painter: QPainter, axis: Axis) -> None:
+        """Draw all that does not move with the playhead."""
+
+    def draw_title(self, painter: QPainter, area: QRectF) -> None:
+        """Draw what stands left of the row."""
+
+    def playhead(self, axis: Axis) -> QPainterPath:
+        path = QPainterPath()
+        if self.entry_id and math.isfinite(x := self._playhead_x(self.entry_id, axis)):
+            path.moveTo(x, self.area.top())
+            path.lineTo(x, self.area.bottom())
+        return path
+
+    def _playhead_x(self, entry_id: str, axis: Axis) -> float:
+        return float(np.clip(axis.to_x(entry_id, self.session.moment(entry_id)), -1e5, 1e5))
+
+    def _write(self, painter: QPainter, area: QRectF, text: str, colour: str) -> None:
+        painter.setPen(QColor(colour))
+        fitting = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(area.width()))
+        painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, fitting)
+
+
+class Ruler(Row):
+    least = most = 32
+
+    def draw(self, painter: QPainter, axis: Axis) -> None:
+        theme, step, bottom = self.session.theme, axis.round_step(80), self.area.bottom()
+        decimals = 0 if step >= 1 else 1 if step >= 0.1 else 2
+        for number in range(math.floor(axis.start / step), math.ceil(axis.end / step)):
+            x = round(float(axis.to_x(None, number * step)))
+            painter.setPen(QColor(theme.border))
+            painter.drawLine(QLineF(x, bottom - 16, x, bottom - 2))
+            painter.setPen(QColor(theme.muted))
+            painter.drawText(QPointF(x + 4, bottom - 6), clock_text(number * step, decimals))
+
+    def playhead(self, axis: Axis) -> QPainterPath:
+        path = QPainterPath()
+        if self.entry_id and math.isfinite(x := self._playhead_x(self.entry_id, axis)):
+            path.addEllipse(QPointF(x, self.area.bottom() - 3), 1.5, 1.5)
+            path.addEllipse(QPointF(x, self.area.bottom() - 3), 3, 3)
+        return path
+
+
+class TierRow(Row):
+    least, most = 19, 22
+
+    def __init__(self, session: Session, entry_id: str, tier: Tier) -> None:
+        super().__init__(session, entry_id)
+        self.tier = tier
+
+    def draw(self, painter: QPainter, axis: Axis) -> None:
+        area, theme = self.area.adjusted(0, 2, 0, 0), self.session.theme
+        painter.fillRect(area, QColor(theme.well))
+        draw_segments(
+            painter, area, self.tier.segments, lambda s: axis.to_x(self.entry_id, s, hold=True), theme
+        )
+
+    def draw_title(self, painter: QPainter, area: QRectF) -> None:
+        self._write(painter, area.adjusted(24, 2, 0, 0), self.tier.name, self.session.theme.muted)
+
+
+class Ribbons(Row):
+    """Joins the moments of two neighbours that the current run pairs."""
+
+    least, most = 20, 70
+    selectable = False
+
+    def __init__(self, session: Session, upper: str, lower: str) -> None:
+        super().__init__(session, upper)
+        self._upper, self._lower = upper, lower
+
+    def draw(self, painter: QPainter, axis: Axis) -> None:
+        run = self.session.run
+        assert run
+        sync, step = Sync(run, self._upper), axis.round_step(RIBBON_PIXELS)
+        ends = np.append(
+            sync.to_clock(self._lower, [axis.start, axis.end], hold=True), [axis.start, axis.end]
+        )
+        reach = MOST_RIBBONS * step / 2
+        first, last = (
+            np.clip([np.nanmin(ends), np.nanmax(ends)], axis.start - reach, axis.end + reach) // step
+        )
+        numbers = np.arange(first, last + 2)
+        edges = run.alignment.time_map.matched_spans(
+            run.entries.index(self._upper), run.entries.index(self._lower)
+        )
+        moments = np.union1d(numbers * step, edges.clip(first * step, (last + 1) * step))
+        middles = (moments[:-1] + moments[1:]) / 2
+        tops, bottoms = axis.to_x(None, moments), axis.to_x(None, sync.to_entry(self._lower, moments))
+        matched = np.isfinite(sync.to_entry(self._lower, middles) + bottoms[:-1] + bottoms[1:])
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for k in np.flatnonzero(matched):
+            band = self._link(tops[k], bottoms[k])
+            band.connectPath(self._link(tops[k + 1], bottoms[k + 1]).toReversed())
+            painter.fillPath(band, faded(series_colour(run.colour), 0.55 if middles[k] // step % 2 else 0.2))
+
+    def playhead(self, axis: Axis) -> QPainterPath:
+        top, bottom = (self._playhead_x(key, axis) for key in (self._upper, self._lower))
+        return self._link(top, bottom) if math.isfinite(top + bottom) else QPainterPath()
+
+    def _link(self, top: float, bottom: float) -> QPainterPath:
+        path, middle = QPainterPath(QPointF(top, self.area.top())), self.area.center().y()
+        path.cubicTo(top, middle, bottom, middle, bottom, self.area.bottom())
+        return path

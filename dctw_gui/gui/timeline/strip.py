@@ -1,0 +1,119 @@
+"""A recording along the timeline: thumbnails, a waveform, poses or curves."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter
+
+from dctw_gui.core.arrays import Bools, Floats, true_runs
+from dctw_gui.drawing.palette import faded, series_colour
+from dctw_gui.drawing.signals import draw_curve, draw_wave
+from dctw_gui.drawing.skeleton import Camera, draw_pose
+from dctw_gui.gui.state.session import Session
+from dctw_gui.gui.state.sync import Sync
+from dctw_gui.gui.timeline.axis import Axis
+from dctw_gui.gui.timeline.rows import Row
+from dctw_gui.media.recording import Framed, Motion, Video
+
+MOST_CURVES = 3
+BADGE = 18
+
+
+class Strip(Row):
+    least, most = 34, 72
+
+    def __init__(self, session: Session, entry_id: str) -> None:
+        super().__init__(session, entry_id)
+        self._id, self._media, self._letter = entry_id, session.media(entry_id), session.letter(entry_id)
+
+    def draw_title(self, painter: QPainter, area: QRectF) -> None:
+        theme = self.session.theme
+        badge = QRectF(area.left(), area.center().y() - BADGE / 2, BADGE, BADGE)
+        self._write(painter, area.adjusted(BADGE + 6, 0, 0, 0), self._media.source.name, theme.text)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(theme.accent if self.session.focus == self._id else theme.text))
+        painter.drawRoundedRect(badge, 4, 4)
+        font = painter.font()
+        font.setBold(True)
+        painter.setFont(font)
+        painter.setPen(QColor(theme.panel))
+        painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, self._letter)
+
+    def draw(self, painter: QPainter, axis: Axis) -> None:
+        media, theme = self._media, self.session.theme
+        if media.recording is None:
+            return
+        moments = axis.columns(self._id)
+        present = (moments >= media.span[0]) & (moments <= media.span[1])
+        for first, last in true_runs(present):
+            painter.save()
+            painter.setClipRect(self._between(first, last), Qt.ClipOperation.IntersectClip)
+            painter.fillRect(self.area, QColor(theme.well))
+            self._draw_content(painter, axis)
+            painter.restore()
+        for first, last in true_runs(np.isnan(moments) | (present & self._unmatched(moments))):
+            self._draw_unmatched(painter, self._between(first, last))
+
+    def _between(self, first: int, last: int) -> QRectF:
+        return QRectF(self.area.left() + first, self.area.top(), last - first, self.area.height())
+
+    def _unmatched(self, moments: Floats) -> Bools:
+        """Where no other recording of the run has a match."""
+        run = self.session.run
+        if run is None or self._id not in run.entries:
+            return np.zeros(len(moments), bool)
+        lonely, sync = np.ones(len(moments), bool), Sync(run, self._id)
+        for other in run.entries:
+            if other != self._id and lonely.any():
+                lonely[lonely] = np.isnan(sync.to_entry(other, moments[lonely]))
+        return lonely
+
+    def _draw_unmatched(self, painter: QPainter, area: QRectF) -> None:
+        theme = self.session.theme
+        painter.fillRect(area, faded(theme.panel, 0.72))
+        painter.fillRect(area, QBrush(faded(theme.muted, 0.35), Qt.BrushStyle.BDiagPattern))
+        box = painter.boundingRect(area, Qt.AlignmentFlag.AlignCenter, " no match ")
+        if box.width() < area.width():
+            painter.fillRect(box, QColor(theme.panel))
+            painter.setPen(QColor(theme.muted))
+            painter.drawText(box, " no match ")
+
+    def _draw_content(self, painter: QPainter, axis: Axis) -> None:
+        media, theme, inner = self._media, self.session.theme, self.area.adjusted(0, 2, 0, -2)
+        recording = media.recording
+        if isinstance(recording, Video):
+            self._draw_thumbnails(painter, axis, recording)
+        elif isinstance(recording, Motion) and media.figure:
+            for slot, frame in self._slots(axis, recording, 0.7):
+                draw_pose(
+                    painter, slot, recording.positions[frame], media.figure, Camera(), theme, floor=False
+                )
+        elif media.curves:
+            for k, heights in enumerate(media.curves.at(axis.columns(self._id)).T[:MOST_CURVES]):
+                draw_curve(painter, inner, heights, series_colour(k))
+        elif wave := media.wave():
+            draw_wave(painter, inner, wave, axis.columns(self._id), QColor(theme.accent))
+
+    def _draw_thumbnails(self, painter: QPainter, axis: Axis, video: Video) -> None:
+        thumbnails = self._media.thumbnails
+        assert thumbnails
+        slots = self._slots(axis, video, video.width / video.height)
+        thumbnails.want(frame for _, frame in slots)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        for slot, frame in slots:
+            if nearest := thumbnails.nearest(frame):
+                painter.drawImage(slot.adjusted(0, 0, -1, 0), nearest[1])
+
+    def _slots(self, axis: Axis, recording: Framed, aspect: float) -> list[tuple[QRectF, int]]:
+        """Boxes side by side, each with the frame at its middle. Panning does not change those frames."""
+        width = max(12, round(self.area.height() * aspect))
+        step = width * axis.seconds_per_pixel
+        lefts = axis.to_x(None, np.arange(math.floor(axis.start / step), math.ceil(axis.end / step)) * step)
+        moments = axis.to_seconds(self._id, lefts + width / 2, hold=True)
+        return [
+            (QRectF(round(left), self.area.top(), width, self.area.height()), recording.frame_at(seconds))
+            for left, seconds in zip(lefts, moments, strict=True)
+            if math.isfinite(seconds)
+        ]

@@ -1,0 +1,70 @@
+"""Messages, and the progress of jobs."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QProgressBar, QToolButton
+
+from dctw_gui.gui.state.jobs import Jobs
+from dctw_gui.gui.widgets.basics import label, row, tool_button
+
+MOST_MESSAGES = 4
+LONGEST_MESSAGE = 500
+
+
+class Banner(QFrame):
+    """Shows what went wrong without blocking anything."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.messages: list[str] = []
+        self._text = label(wrap=True)
+        self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setProperty("role", "banner")
+        close = tool_button("close", "Dismiss (Esc)", self.dismiss)
+        self.setLayout(row(label(" ⚠", "warning"), (self._text, 1), close, margin=6, spacing=10))
+        self.hide()
+
+    def add(self, message: str) -> None:
+        if message not in self.messages:
+            self.messages.append(message)
+        lines = [line[:LONGEST_MESSAGE] for line in self.messages[-MOST_MESSAGES:]]
+        if earlier := len(self.messages) - len(lines):
+            lines.append(f"…and {earlier} before these.")
+        self._text.setText("\n".join(lines))
+        self.show()
+
+    def dismiss(self) -> None:
+        self.messages = []
+        self.hide()
+
+
+class JobStatus(QFrame):
+    """The running job, with a button that stops it."""
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self._jobs = jobs
+        self._text = label()
+        self._bar = QProgressBar(maximum=1000, textVisible=False)
+        self._bar.setFixedWidth(180)
+        self._bar.setAccessibleName("Progress")
+        stop = QToolButton()
+        stop.setText("Cancel")
+        stop.setAccessibleName("Cancel")
+        stop.setToolTip("Stop this job (Esc stops all)")
+        stop.clicked.connect(self._stop)
+        self.setLayout(row(self._text, self._bar, stop, spacing=10))
+        jobs.changed.connect(self._refresh)
+        self.hide()
+
+    def _stop(self) -> None:
+        for job in self._jobs.unfinished[:1]:
+            job.cancel()
+
+    def _refresh(self) -> None:
+        jobs, update = self._jobs.unfinished, self._jobs.latest
+        self.setVisible(bool(jobs))
+        if jobs:
+            words = dict.fromkeys([jobs[0].title, update.message if update else ""])
+            waiting = f"  (+{len(jobs) - 1} waiting)" if len(jobs) > 1 else ""
+            self._text.setText(" · ".join(filter(None, words))[:110] + waiting)
+            self._bar.setValue(round(1000 * update.fraction) if update else 0)

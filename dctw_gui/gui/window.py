@@ -1,0 +1,176 @@
+"""The frame of the window: places that the modules in `parts` fill."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import (
+    QAction,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QIcon,
+    QKeySequence,
+    QShowEvent,
+)
+from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QTabWidget, QWidget
+
+from dctw_gui.gui import parts
+from dctw_gui.gui.opening import Opener
+from dctw_gui.gui.state.session import Session
+from dctw_gui.gui.widgets.basics import column, framed
+from dctw_gui.gui.widgets.status import Banner, JobStatus
+from dctw_gui.gui.widgets.theme import RESOURCES, apply_theme, system_theme
+
+TITLE = "DCTW"
+GAP = 6
+TOLD_MILLISECONDS = 10_000
+
+
+class Window(QMainWindow):
+    files_given = Signal(list)
+    """Paths that were dropped, chosen or given on the command line."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.session = Session(self)
+        self.opener = Opener(self.session, self)
+        self.banner = Banner()
+        self.tabs = QTabWidget()
+        self.sidebar = column()
+        self.stage = column()
+        """Where the players go."""
+        self.bottom = column()
+        """Where the transport and the timeline go."""
+        self._menus: dict[str, QMenu] = {}
+        self._fresh_menus: set[str] = set()
+        self._conditions: list[tuple[Callable[[bool], None], Callable[[], object]]] = []
+        self.setWindowTitle(TITLE)
+        self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+        self.setAcceptDrops(True)
+        self._lay_out()
+        self._listen()
+        self.session.set_theme(system_theme())
+        self._install_parts()
+        self._update_actions()
+        self.centralWidget().setFocus()
+
+    def add_tab(self, title: str, build: Callable[[], QWidget]) -> None:
+        """`build` is called when the tab is first shown."""
+        self.tabs.addTab(_LazyTab(build), title)
+
+    def add_action(
+        self,
+        menu: str,
+        text: str,
+        triggered: Callable[[], object],
+        *keys: str | QKeySequence.StandardKey,
+        enabled: Callable[[], object] | None = None,
+        checked: Callable[[], object] | None = None,
+    ) -> QAction:
+        """Add a menu item. `enabled` and `checked` are asked again whenever the session changes."""
+        action = self.menu(menu).addAction(text)
+        action.setShortcuts(
+            [
+                s
+                for k in keys
+                for s in ([QKeySequence(k)] if isinstance(k, str) else QKeySequence.keyBindings(k))
+            ]
+        )
+        action.setCheckable(checked is not None)
+        action.triggered.connect(lambda: triggered())
+        action.triggered.connect(self._update_actions)
+        for apply, condition in ((action.setEnabled, enabled), (action.setChecked, checked)):
+            if condition:
+                self._conditions.append((apply, condition))
+        return action
+
+    def menu(self, name: str) -> QMenu:
+        """The menu of that name; a new one goes before View. Each part's items form a group in it."""
+        if name not in self._menus:
+            self._menus[name] = QMenu(f"&{name}", self)
+            if name in ("View", "Help") or "View" not in self._menus:
+                self.menuBar().addMenu(self._menus[name])
+            else:
+                self.menuBar().insertMenu(self._menus["View"].menuAction(), self._menus[name])
+        if name in self._fresh_menus:
+            self._fresh_menus.remove(name)
+            self._menus[name].addSeparator()
+        return self._menus[name]
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        self.activateWindow()  # so that Enter comes here, not to the file manager
+        self.files_given.emit([url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.hide()
+        self.session.close()
+
+    def _lay_out(self) -> None:
+        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+        top = _splitter(
+            "top", across, (framed(self.stage, ""), 660), (framed(column(self.tabs, margin=4)), 440)
+        )
+        work = _splitter("work", down, (top, 410), (framed(self.bottom, ""), 330))
+        whole = _splitter("whole", across, (framed(self.sidebar, ""), 276), (work, 1100))
+        whole.setStretchFactor(0, 0)
+        layout = column(self.banner, (whole, 1))
+        layout.setContentsMargins(GAP + 2, 2, GAP + 2, 0)
+        self.setCentralWidget(framed(layout, ""))
+        self.centralWidget().setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setMinimumHeight(self.fontMetrics().height() + 14)
+        self.statusBar().addPermanentWidget(JobStatus(self.session.jobs))
+        self.resize((self.screen().availableSize() - QSize(8, 40)).boundedTo(QSize(1480, 900)))
+        for name in ("File", "Edit", "Align", "Playback", "View", "Help"):
+            self.menu(name)
+
+    def _listen(self) -> None:
+        session = self.session
+        session.theme_changed.connect(lambda: apply_theme(self, session.theme))
+        session.warned.connect(self.banner.add)
+        session.told.connect(lambda text: self.statusBar().showMessage(f"  {text}", TOLD_MILLISECONDS))
+        for signal in (
+            session.changed,
+            session.selection_changed,
+            session.clock.changed,
+            session.jobs.changed,
+        ):
+            signal.connect(self._update_actions)
+
+    def _install_parts(self) -> None:
+        names = [module.name for module in pkgutil.iter_modules(parts.__path__)]
+        modules = [importlib.import_module(f"{parts.__name__}.{name}") for name in names]
+        for module in sorted(modules, key=lambda module: module.RANK):
+            self._fresh_menus = set(self._menus)
+            module.install(self)
+
+    def _update_actions(self) -> None:
+        for apply, condition in self._conditions:
+            apply(bool(condition()))
+
+
+class _LazyTab(QWidget):
+    def __init__(self, build: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._build = build
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.layout() is None:
+            self.setLayout(column(self._build()))
+
+
+def _splitter(name: str, direction: Qt.Orientation, *sized: tuple[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(direction, handleWidth=GAP, childrenCollapsible=False)
+    splitter.setObjectName(name)
+    for place, (widget, _) in enumerate(sized):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(place, 1)
+    splitter.setSizes([size for _, size in sized])
+    return splitter
