@@ -45,8 +45,8 @@ _HANG_SECONDS = 2
 _LARGEST_INPUT = 100_000
 _POOL = 300
 _WORDS = [
-    *b"0 1 -1 0.0 1e308 -1e308 1e-320 nan inf 99999999999999999999 1,5 1.234,5 1:02.5 NA time frame start".split(),
-    *b"{ } \" ' , ; # : \\ < > & ! [ ] = ROOT JOINT MOTION End begin end".split(),
+    *b"0 1 -1 0.0 1e308 -1e308 1e-320 nan inf 99999999999999999999 1,5 1.234,5 1:02.5 NA".split(),
+    *b"{ } \" ' , ; # : \\ < > & ! [ ] = ROOT JOINT MOTION End begin end time frame start".split(),
     *(b"", b"\t", b"\n", b"\r", b" ", b"\0", b"\xff\xfe", b"\xff\xff\xff\x7f", b"\xff\xff", "²٣−".encode()),
 ]
 _MAPPED = [Source.parse("a.mp4"), Source.parse("b.wav")]
@@ -92,7 +92,10 @@ PARSERS: dict[str, tuple[Callable[[Path], object], tuple[str, ...]]] = {
     "c3d": (_recording, ("a.c3d",)),
     "mat": (_recording, ("a.mat", "packed.mat")),
     "numpy": (_recording, ("a.npy", "a.npz")),
-    "truncation": (lambda p: require_whole(p, p.stat().st_size), ("a.wav", "a.ogg", "a.mp4", "a.mkv")),
+    "truncation": (
+        lambda p: require_whole(p, p.stat().st_size),
+        ("a.wav", "a.ogg", "a.mp4", "a.mkv", "a.mpg"),
+    ),
     "textgrid": (read_labels, ("a.TextGrid",)),
     "elan": (read_labels, ("a.eaf", "referring.eaf")),
     "label-rows": (
@@ -122,7 +125,7 @@ def _write_seeds(folder: Path) -> None:
     np.savez_compressed(folder / "a.npz", time=np.arange(8), x=values)
     for name in ("a.wav", "a.ogg"):
         write_sound(folder / name, media_files.bursts(0.01), 16_000)
-    for name in ("a.mp4", "a.mkv"):
+    for name in ("a.mp4", "a.mkv", "a.mpg"):
         media_files.make_video(folder / name, 2)
     for name in ("a.TextGrid", "a.eaf", "labels.csv", "labels.txt"):
         write_labels(folder / name, _TIERS)
@@ -217,7 +220,8 @@ def main() -> int:
     outcomes = {name: run.result() for name, run in runs.items()}
     for name, outcome in outcomes.items():
         print(
-            f"{name:11} {outcome.executions:9,} inputs {outcome.accepted:9,} accepted {len(outcome.failures):3} failures"
+            f"{name:11} {outcome.executions:9,} inputs {outcome.accepted:9,} accepted",
+            f"{len(outcome.failures):3} failures",
         )
         for failure, kept in outcome.failures.items():
             print(f"    {failure}: {kept}")

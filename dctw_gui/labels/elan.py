@@ -81,6 +81,7 @@ def read(path: Path) -> list[Tier]:
 def _parse(path: Path) -> Element:
     text = read_text(path, limits.LABEL_BYTES).lstrip()
     limits.require_within(path, text.count("<"), limits.XML_TAGS, "XML tags")
+    limits.require_within(path, text.count("<ANNOTATION>"), limits.LABELS, "labels")
     parser = XMLParser(target=_Builder(path))
     try:
         # In pieces, because the parser finishes its piece before a refusal takes effect.

@@ -97,13 +97,17 @@ def _find_layout(path: Path, head: list[Row]) -> tuple[int, _Layout]:
     """The first row of labels, and what its columns mean."""
     for place, (_, cells) in enumerate(head):
         if layout := _named_layout(path, cells):
-            return place + 1, layout
+            below = head[place + 1][1] if place + 1 < len(head) else []
+            return place + (2 if _take_units(path, below, layout) else 1), layout
     for place, (_, cells) in enumerate(head):
         numeric = [looks_numeric(cell) for cell in cells]
         start = next((k for k in range(min(3, len(cells) - 1)) if numeric[k] and numeric[k + 1]), None)
         if start is None:
             continue
         _refuse_doubtful(path, head[place:], start)
+        # A faulty label above is not a title: it is read, so that its fault is reported.
+        while place and _like_a_label(head[place - 1][1], len(cells), start):
+            place -= 1
         words = [k for k in range(start + 2, len(cells)) if cells[k] and not numeric[k]]
         columns = {"start": start, "end": start + 1, "text": start + 2}
         if start and (words or (len(cells) > start + 2 and cells[start + 2])):
@@ -113,6 +117,22 @@ def _find_layout(path: Path, head: list[Row]) -> tuple[int, _Layout]:
             columns["text"] = 0
         return place, _Layout(columns)
     raise InputError(f"{path}: holds no labels. Each row needs a start time, an end time and a label.")
+
+
+def _take_units(path: Path, cells: list[str], layout: _Layout) -> bool:
+    """Whether this is a row of units under the header; if so, the layout is given them."""
+    timed = {
+        role: cells[k] for role, k in layout.columns.items() if role in _TIME_HEADINGS and k < len(cells)
+    }
+    units = {role: unit_among(heading_words(cell)) for role, cell in timed.items()}
+    if not any(timed.values()) or None in units.values():
+        return False
+    layout.units |= {role: seconds_per(path, unit) for role, unit in units.items() if unit}
+    return True
+
+
+def _like_a_label(cells: list[str], width: int, start: int) -> bool:
+    return len(cells) == width and bool(cells[-1]) and any(map(looks_numeric, cells[start : start + 2]))
 
 
 def _refuse_doubtful(path: Path, rows: list[Row], start: int) -> None:

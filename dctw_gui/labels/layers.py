@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from unicodedata import normalize
 
 from dctw_gui.core.errors import InputError
 from dctw_gui.core.labels import Segment, Tier
@@ -60,15 +61,20 @@ def gathered(path: Path, tiers: Sequence[Tier]) -> tuple[Tier, ...]:
                     f"{path}: the label {segment.text[:40]!r} "
                     f"cannot run from {segment.start:g} to {segment.end:g} s."
                 )
-        name = _LAYER.sub("", own_name)
+        name = _LAYER.sub("", normalize("NFC", own_name))
         segments, proposals, _ = found.setdefault(
             name.removesuffix(MODEL_LABELLED), ([], [], tier.vocabulary)
         )
-        (proposals if name.endswith(MODEL_LABELLED) else segments).extend(tier.segments)
+        (proposals if name.endswith(MODEL_LABELLED) else segments).extend(map(_composed, tier.segments))
     return tuple(
         Tier(name, _in_order(segments), _in_order(proposals), vocabulary)
         for name, (segments, proposals, vocabulary) in found.items()
     )
+
+
+def _composed(segment: Segment) -> Segment:
+    """A letter and its accent can be stored as one character or two; both must be the same label."""
+    return segment if segment.text.isascii() else replace(segment, text=normalize("NFC", segment.text))
 
 
 def _in_order(segments: Iterable[Segment]) -> tuple[Segment, ...]:

@@ -6,6 +6,7 @@ As in Praat, only free-standing numbers, quoted strings and <flags> count; all e
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -24,6 +25,7 @@ _TOKEN = re.compile(r'"((?:[^"]++|"")*+)("?)|![^\n]*+|\[[^\]\n"]{0,20}+\]|(?<![^
 class _Tokens:
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._counted: Counter[str] = Counter()
         matches = _TOKEN.finditer(read_text(path, limits.LABEL_BYTES))
         self._tokens = (match for match in matches if match[2] or match[3])
 
@@ -42,7 +44,8 @@ class _Tokens:
         return finite_number(self._path, self._next(3, "a number"))
 
     def count(self, limit: int, what: str) -> int:
-        limits.require_within(self._path, count := int(self.number()), limit, what)
+        self._counted[what] += (count := max(0, int(self.number())))
+        limits.require_within(self._path, self._counted[what], limit, what)
         return count
 
     def require_end(self) -> None:

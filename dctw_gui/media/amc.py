@@ -14,7 +14,16 @@ from dctw_gui.media import limits
 from dctw_gui.media.cells import finite_number
 from dctw_gui.media.reading import read_lines, require_rising
 from dctw_gui.media.recording import Joint, Motion
-from dctw_gui.media.skeleton import MOVES, TURNS, from_angles, inverse, multiply, posed, rotate
+from dctw_gui.media.skeleton import (
+    MOVES,
+    TURNS,
+    VALUES_PER_JOINT,
+    from_angles,
+    inverse,
+    multiply,
+    posed,
+    rotate,
+)
 from dctw_gui.media.source import Source
 
 _FREEDOMS = {"tx", "ty", "tz", "rx", "ry", "rz", "l"}
@@ -178,6 +187,8 @@ def _read_frames(path: Path, lines: list[str], bones: list[_Bone]) -> tuple[Floa
     counts = {bone.name: len(bone.freedoms) for bone in bones}
     moving = {name for name, count in counts.items() if count}
     values: dict[str, list[float]] = {name: [] for name in counts}
+    frames = sum(map(bool, lines)) // (len(moving) + 1)
+    limits.require_within(path, frames * VALUES_PER_JOINT * len(bones), limits.VALUES, "values")
     numbers: list[float] = []
     awaited: set[str] = set()
     for line_number, line in enumerate(lines, 1):
@@ -188,7 +199,6 @@ def _read_frames(path: Path, lines: list[str], bones: list[_Bone]) -> tuple[Floa
             if awaited:
                 raise InputError(f"{path}: frame {numbers[-1]:g} has no values for {min(awaited)}.")
             numbers.append(finite_number(path, name))
-            limits.require_within(path, len(numbers) * 7 * len(bones), limits.VALUES, "values")
             awaited = set(moving)
         elif name in awaited and len(words) == counts[name]:
             awaited.remove(name)

@@ -106,7 +106,7 @@ def _recording(source: Source, arrays: Arrays, times: Floats | None, rate: float
     if pictures or first.shape[2:] == (3,):
         times = np.arange(len(first)) / (rate or source.given_rate()) if times is None else times
         if pictures:
-            return from_frames(source, times, first)
+            return from_frames(source, times, first.copy())  # a view would keep the whole file in memory
         return markers(source, times, [""] * first.shape[1], first.astype(float), usual_up=1)
     values = np.column_stack([a.reshape(len(a), -1) for a in arrays.values()]).astype(float)
     values[np.isinf(values)] = np.nan

@@ -15,7 +15,7 @@ from dctw_gui.media.cells import BLANKS, Sheet, finite_number
 from dctw_gui.media.numeric_text import read_numbers
 from dctw_gui.media.reading import read_lines, require_rising
 from dctw_gui.media.recording import Joint, Motion
-from dctw_gui.media.skeleton import from_angles, posed
+from dctw_gui.media.skeleton import VALUES_PER_JOINT, from_angles, posed
 from dctw_gui.media.source import Source
 
 _CHANNEL = re.compile(r"[XYZ](position|rotation|scale)")
@@ -147,7 +147,9 @@ def _frames(source: Source, lines: list[str], start: int, nodes: list[_Node]) ->
     width = sum(len(node.channels) for node in nodes)
     if width == 0:
         raise InputError(f"{path}: none of its joints has a channel.")
-    limits.require_within(path, max(count, len(lines) - start) * 7 * len(nodes), limits.VALUES, "values")
+    limits.require_within(
+        path, max(count, len(lines) - start) * VALUES_PER_JOINT * len(nodes), limits.VALUES, "values"
+    )
     values = read_numbers(Sheet(path, lines, BLANKS), start + timing[0].count("\n") + 1, width, range(width))
     if len(values) < count:
         raise InputError(f"{path}: is cut short: it has {len(values):,} of its {count:,} frames.")

@@ -19,7 +19,9 @@ BLANKS = " "
 """The separator that stands for any run of spaces and tabs."""
 MISSING = frozenset({"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-", "--", "?", "--undefined--"})
 
-_NUMBER = re.compile(r"[-+−]?(?:\d[\d.,'’\xa0\u202f]*+|[.,]\d++)(?:[eE][-+]?\d++)?|[-+]?inf", re.IGNORECASE)
+_NUMBER = re.compile(
+    r"[-+−]?(?:\d[\d.,'’\xa0\u202f]*+(?<!,)|[.,]\d++)(?:[eE][-+]?\d++)?|[-+]?inf", re.IGNORECASE
+)
 _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[, '’\xa0\u202f]\d{3})+(?:\.\d*)?"),

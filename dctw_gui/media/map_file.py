@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -42,8 +43,8 @@ def write_map(
 
 def read_map(path: Path, sources: Sequence[Source]) -> TimeMap:
     """The columns for `sources`, in their order, found by name."""
-    file_names = {source.path.name.casefold() for source in sources}
-    grid = read_grid(read_sheet(path), lambda heading: _parts(heading.casefold())[0][-1] in file_names)
+    file_names = {_folded(source.path.name) for source in sources}
+    grid = read_grid(read_sheet(path), lambda heading: _parts(_folded(heading))[0][-1] in file_names)
     if grid.header is None:
         raise InputError(f"{path}: is not a time map: it has no header that names the recordings.")
     columns: list[int] = []
@@ -59,6 +60,11 @@ def read_map(path: Path, sources: Sequence[Source]) -> TimeMap:
             before, after = known[back[0] : back[0] + 2]
             raise InputError(f"{path}: the times for {source.name} go back from {before:g} to {after:g} s.")
     return TimeMap(seconds)
+
+
+def _folded(name: str) -> str:
+    """Systems differ in whether they keep letter case, and in how they store accents."""
+    return normalize("NFC", name).casefold()
 
 
 def _parts(heading: str) -> tuple[list[str], str | None]:
@@ -79,7 +85,7 @@ def _column_for(path: Path, header: Sequence[str], source: Source, name: str, ta
         parts, stream = _parts(heading)
         if stream and source.stream and stream != source.stream:
             return 0, False
-        same = [a.casefold() == b.casefold() for a, b in zip(parts[::-1], own[::-1], strict=False)]
+        same = [_folded(a) == _folded(b) for a, b in zip(parts[::-1], own[::-1], strict=False)]
         return [*same, False].index(False), (stream or "video") == (source.stream or "video")
 
     scores = {k: likeness(header[k]) for k in free}

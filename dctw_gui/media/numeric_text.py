@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -18,6 +19,7 @@ from dctw_gui.media.cells import BLANKS, MISSING, Sheet, as_text, decimal_mark, 
 _HEAD_ROWS = 400
 _HEAD_CELLS = 30_000
 _BLOCK_CELLS = 100_000
+_NO_UNIT = {"", "-"}
 
 Row = tuple[int, list[str]]
 
@@ -40,7 +42,7 @@ def read_grid(sheet: Sheet, is_key_column: Callable[[str], object]) -> NumberGri
     width = Counter(map(len, reversed(body))).most_common(1)[0][0]
     width = max([width, *(len(cells) for cells in body if cells[-1])]) if len(body) < 3 else width
     worded = {k for k in range(width) if 2 * sum(_is_word(c[k]) for c in body if k < len(c)) > len(body)}
-    first = _first_data_row(head, width, worded)
+    first = _first_data_row(head, width, worded, is_key_column)
     if first is None:
         raise InputError(f"{sheet.path}: has no column that holds only numbers.")
     header = _header(sheet, [cells for _, cells in head[:first]], width, body, is_key_column)
@@ -71,7 +73,7 @@ def read_numbers(
         stop = start + max(1, _BLOCK_CELLS // width)
         block = _plain_block(sheet, sheet.lines[start:stop], mark)
         if block is not None and block.shape[1] == width:
-            block = block[:, kept]
+            block = block if len(kept) == width else block[:, kept]
         else:
             # A quoted cell may run on into the next block.
             stop = len(sheet.lines) if sum(line.count('"') for line in sheet.lines[start:stop]) % 2 else stop
@@ -95,13 +97,14 @@ def _plain_block(sheet: Sheet, lines: list[str], mark: str) -> Floats | None:
         return None
     if mark == ",":
         lines = [line.replace(",", ".") for line in lines]
+    with suppress(ValueError):
+        return np.loadtxt(lines, delimiter=None if separator == BLANKS else separator, comments=None, ndmin=2)
     if separator != BLANKS:
         empty, full = separator * 2, f"{separator}nan{separator}"
         lines = [f"{separator}{x}{separator}".replace(empty, full).replace(empty, full)[1:-1] for x in lines]
-    try:
-        return np.loadtxt(lines, delimiter=None if separator == BLANKS else separator, comments=None, ndmin=2)
-    except ValueError:
-        return None
+        with suppress(ValueError):
+            return np.loadtxt(lines, delimiter=separator, comments=None, ndmin=2)
+    return None
 
 
 def _numbers(
@@ -130,29 +133,32 @@ def _is_word(cell: str) -> bool:
     return cell.lower() not in MISSING and not looks_numeric(cell)
 
 
-def _first_data_row(head: list[Row], width: int, worded: set[int]) -> int | None:
-    def is_header(cells: list[str]) -> bool:
-        return sum(map(bool, cells)) >= max(2, width - 1) and not any(map(looks_numeric, cells))
-
+def _first_data_row(
+    head: list[Row], width: int, worded: set[int], is_key: Callable[[str], object]
+) -> int | None:
+    """A faulty first row counts as data, so that its fault is reported and it is not taken for a title."""
     for place, (_, cells) in enumerate(head):
         own = [cell for k, cell in enumerate(cells) if k not in worded]
-        numbers = sum(map(looks_numeric, own))
-        counts_columns = (
-            len(own) > 3 and list(filter(None, own)) == list(map(str, range(numbers))) and numbers > 2
-        )
-        if not numbers or (counts_columns and place == 0 and len(head) > 1):
+        numbers, words = sum(map(looks_numeric, own)), sum(map(_is_word, own))
+        if set(own) <= _NO_UNIT or _names_columns(cells, place, is_key):
             continue
-        if len(cells) >= width and not any(map(_is_word, own)):
+        if len(cells) >= width and not words:
             return place
-        # Under a header, a row of mostly numbers is data even if it is faulty, and its fault is reported.
-        if (
-            place
-            and is_header(head[place - 1][1])
-            and 2 * numbers >= len(own)
-            and not _header_follows(head, place)
-        ):
+        under_header = place and _names_columns(head[place - 1][1], place - 1, is_key)
+        mostly_numbers = len(cells) >= width and 2 * numbers > len(own)
+        if ((numbers and under_header) or mostly_numbers) and not _header_follows(head, place):
             return place
     return None
+
+
+def _names_columns(cells: list[str], place: int, is_key: Callable[[str], object]) -> bool:
+    """pandas heads unnamed columns 0, 1, 2 and so on."""
+    filled = list(filter(None, cells))
+    if place == 0 and len(cells) > 3 and len(filled) > 2 and filled == list(map(str, range(len(filled)))):
+        return True
+    if any(map(looks_numeric, cells)):
+        return any(map(is_key, cells[:2]))
+    return len(filled) >= max(2, len(cells) - 1) and any(map(_is_word, cells))
 
 
 def _header_follows(head: list[Row], place: int) -> bool:

@@ -13,6 +13,7 @@ from dctw_gui.media.recording import Joint, Motion
 from dctw_gui.media.source import Source
 
 IDENTITY = np.array([0.0, 0.0, 0.0, 1.0])
+VALUES_PER_JOINT = 7  # a position and a quaternion
 MOVES = ("Xposition", "Yposition", "Zposition")
 TURNS = ("Zrotation", "Yrotation", "Xrotation")
 

@@ -60,12 +60,12 @@ class SoundFile(Sound):
             filled += len(block)
 
         for planes in self._blocks():
+            if not np.isfinite(planes).all():
+                raise InputError(f"{self.source.path}: some of its samples are NaN or infinite.")
             append((planes[chosen].mean(0, keepdims=True) if mixed else planes[chosen]).T)
             if filled == len(result):
                 break
         append(result[:0], last=True)
-        if not np.isfinite(result).all():
-            raise InputError(f"{self.source.path}: some of its samples are NaN or infinite.")
         return result
 
     def _blocks(self) -> Iterator[Floats]:

@@ -57,7 +57,7 @@ def read_text_table(source: Source) -> Table:
         header = ("time (s)", *_COILS)
         values[values[:, 1] == 0, 2:] = np.nan
         values = np.delete(values, 1, axis=1)
-    elif header and {name.lower() for name in header} >= _OPENFACE_COLUMNS:
+    elif header and set(map(_plain, header)) >= _OPENFACE_COLUMNS:
         header, values = _one_face(header, values, notes)
     table = make_table(source, values, header)
     return replace(table, notes=(*notes, *table.notes))
@@ -101,7 +101,9 @@ def make_table(
     if not kept:
         raise InputError(f"{source.path}: has times, but no other column of numbers.")
     columns = distinct((header[k] if header else "") or f"column {k + 1}" for k in kept)
-    return Table(source=source, times=times, values=values[:, kept], columns=columns, all_channels=columns)
+    return Table(
+        source=source, times=times, values=values.take(kept, axis=1), columns=columns, all_channels=columns
+    )
 
 
 def _rises(column: Floats) -> bool:
@@ -116,9 +118,13 @@ def _named_or_numbered(names: list[str], count: int) -> list[str]:
     return names if len(names) == count else [""] * count
 
 
+def _plain(heading: str) -> str:
+    return "_".join(heading_words(heading))
+
+
 def _one_face(header: Sequence[str], values: Floats, notes: list[str]) -> tuple[tuple[str, ...], Floats]:
     """OpenFace writes a row for each face in each frame, and zeros where it lost the face."""
-    place = {name.lower(): k for k, name in enumerate(header)}
+    place = {_plain(name): k for k, name in enumerate(header)}
     if "face_id" in place and len(faces := np.unique(values[:, place["face_id"]])) > 1:
         seen, counts = np.unique(
             values[values[:, place["success"]] != 0, place["face_id"]], return_counts=True
@@ -128,7 +134,7 @@ def _one_face(header: Sequence[str], values: Floats, notes: list[str]) -> tuple[
         notes.append(f"Of {len(faces)} faces, the one seen most (face_id {face:g}) is used.")
     lost = values[:, place["success"]] == 0
     bookkeeping = {"frame", "face_id", *_OPENFACE_COLUMNS}
-    measured = [k for k, name in enumerate(header) if name.lower() not in bookkeeping]
+    measured = [k for k, name in enumerate(header) if _plain(name) not in bookkeeping]
     values[np.ix_(lost, measured)] = np.nan
     kept = [place["timestamp"], *measured]
     return tuple(header[k] for k in kept), values[:, kept]

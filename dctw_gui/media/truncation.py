@@ -1,11 +1,15 @@
 """Telling that a video or sound file was cut short, which FFmpeg reads without complaint."""
 
+import re
 from pathlib import Path
 from typing import BinaryIO, Literal
 
 from dctw_gui.core.errors import InputError
 
 _LONGEST_OGG_PAGE = 65_307
+_PACKET = re.compile(rb"\0\0\x01[\xbb-\xff](..)", re.DOTALL)
+_TS_PACKET = 188
+_LONGEST_PACK = 1 << 17
 _MOST_BOXES = 200_000
 # Programs that write to a pipe cannot go back to fill in the size, and leave one of these.
 _UNKNOWN_SIZES = (range(0x7FFF0000, 0x80010000), range(0xFFFF0000, 0x100000000))
@@ -14,17 +18,19 @@ _UNKNOWN_SIZES = (range(0x7FFF0000, 0x80010000), range(0xFFFF0000, 0x100000000))
 def require_whole(path: Path, size: int) -> None:
     """Compare the file's size with the size that its own structure promises."""
     with path.open("rb") as file:
-        head = file.read(256)
+        head = file.read(512)
         if head[:4] in (b"RIFF", b"FORM"):
             promised = _chunks_end(file, size, "little" if head[:4] == b"RIFF" else "big")
         elif head[4:8] in (b"ftyp", b"moov", b"mdat", b"wide", b"free"):
             promised = _boxes_end(file, size)
         elif head[:4] == b"\x1a\x45\xdf\xa3":
             promised = _segment_end(head)
+        elif head[:4] == b"\0\0\1\xba":
+            promised = _packs_end(file, size)
         elif head[:4] == b"OggS":
             promised = _ogg_end(file, size)
-        elif head[:1] == head[188:189] == b"G":
-            promised = size + -size % 188
+        elif head[::_TS_PACKET] == b"GGG":
+            promised = size + -size % _TS_PACKET
         else:
             return
     if promised > size:
@@ -70,6 +76,16 @@ def _segment_end(head: bytes) -> int:
     unknown = (1 << 7 * width) - 1
     length = int.from_bytes(head[start : start + width]) & unknown
     return 0 if length == unknown else start + width + length
+
+
+def _packs_end(file: BinaryIO, size: int) -> int:
+    """MPEG program streams: follow the packets of the last pack."""
+    start = file.seek(max(0, size - _LONGEST_PACK))
+    tail = file.read()
+    end = tail.rfind(b"\0\0\1\xba")
+    while end >= 0 and (packet := _PACKET.search(tail, end)):
+        end = packet.end() + int.from_bytes(packet[1])
+    return start + end
 
 
 def _ogg_end(file: BinaryIO, size: int) -> int:

@@ -96,11 +96,15 @@ def _index_packets(
     """Only the first frame is decoded, for its size and rotation."""
     packets: list[_Packet] = []
     first: list[av.VideoFrame] = []
+    broken_end = False
     for packet in container.demux(stream):
+        broken_end = packet.is_corrupt if packet.size else broken_end
         if packet.size and (packets or packet.is_keyframe):
             packets.append(_Packet(packet.pts, packet.dts, packet.is_keyframe, packet.is_discard))
         if packets and not first:
             first = stream.decode(packet)
+    if broken_end:
+        raise InputError(f"{path}: is cut short: its last frame is not whole.")
     if not first:
         raise InputError(f"{path}: its picture has no frames.")
     return _index(path, container.format.name, stream, packets), first[0]

@@ -91,7 +91,8 @@ def test_other_programs_read_what_is_written(tmp_path):
     ],
 )
 def test_textgrid_encodings(tmp_path, mark, encoding, text):
-    short = f'"ooTextFile"\n"TextGrid"\n0 2 <exists> 1 ! 1 tier\n"IntervalTier" "w" 0 2 2\n0 1e0 ""\n1 2 "{text}"\n'
+    short = '"ooTextFile"\n"TextGrid"\n0 2 <exists> 1 ! 1 tier\n"IntervalTier" "w" 0 2 2\n'
+    short += f'0 1e0 ""\n1 2 "{text}"\n'
     assert read(tmp_path, "a.TextGrid", mark + short.encode(encoding)) == (Tier("w", (Segment(1, 2, text),)),)
 
 
@@ -112,8 +113,9 @@ def test_elan_annotations_without_times_of_their_own(tmp_path):
         ("a.csv", "onset (ms),duration (ms),phase\n250,250,ŋä\n500,750,b\n"),
         (
             "a.csv",
-            "Begin Time - hh:mm:ss.ms,End Time - hh:mm:ss.ms,words\n00:00:00.250,00:00:00.500,ŋä\n0:00.5,0:01.25,b",
+            "Begin Time - hh:mm:ss.ms,End Time,words\n00:00:00.250,00:00:00.500,ŋä\n0:00.5,0:01.25,b",
         ),
+        ("a.csv", "start,end,label\nms,ms,\n250,500,ŋa\u0308\n500,1250,b\n"),
         ("a.csv", "ŋä,0.25,0.5\nb,0.5,1.25\n"),
         ("a.txt", "labels\t\t0.25\t0.5\t0.25\tŋä\nlabels\t\t0.5\t1.25\t0.75\tb\n"),
         ("a.align", "6250 12500 ŋä\n12500 31250 b\n"),
@@ -136,6 +138,7 @@ def test_xwaves_labels_and_sampa_stress_marks(tmp_path):
     [
         ("a.txt", "2\t1\tbackwards\n", "cannot run from 2 to 1"),
         ("a.txt", "0\t1\ta\n1\tsoon\tb\n", "line 2 has 'soon'"),
+        ("a.txt", "soon\t1\ta\n1\t2\tb\n", "line 1 has 'soon'"),
         ("a.txt", "0\t1\ta\n1.5", "line 2 is cut short"),
         ("a.csv", "start,end,label\n0,5,1,5,a\n", "more cells than"),
         ("a.csv", 'start,end,label\n0,1,"a\n1,2,b\n', "never closed"),

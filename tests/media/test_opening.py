@@ -17,6 +17,7 @@ MAKERS = {
     "a.mkv": make_video,
     "a.avi": make_video,
     "a.ts": make_video,
+    "a.mpg": lambda path: make_video(path, codec="mpeg2video", options={}),
     "a.wav": make_sound,
     **dict.fromkeys(("a.flac", "a.mp3", "a.ogg", "a.m4a"), lambda path: write_sound(path, bursts(), 16_000)),
     "a.bvh": make_bvh,
@@ -35,7 +36,8 @@ def refusal(path, **settings):
 
 @pytest.mark.parametrize("name", MAKERS)
 def test_missing_empty_foreign_and_cut_files(tmp_path, name):
-    assert "no such file" in refusal(path := tmp_path / name)
+    path = tmp_path / name
+    assert "no such file" in refusal(path)
     MAKERS[name](path)
     assert open_recording(Source(path, rate=25)).frames > 1
     whole = path.read_bytes()

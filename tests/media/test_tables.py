@@ -56,6 +56,7 @@ def test_a_table_reads_the_same_however_it_was_saved(opened, marks, end, title, 
         ("time,who,a,b\n0,Ann,1.5,-2\n0.5,Ann,,1234.25\n1,Ann,0.125,4\n", {}),
         (",time,a,b\n0,0,1.5,-2\n1,0.5,,1234.25\n2,1,0.125,4\n", {}),
         ("frame,a,b\n10,1.5,-2\n12,,1234.25\n14,0.125,4\n", {"rate": 4}),
+        ("time,a,b\n-,-,-\n0,1.5,-2\n0.5,-,1234.25\n1,0.125,4\n", {}),
         ("1.5,-2\n,1234.25\n0.125,4\n", {"rate": 2}),
         ("0\t1.5\t-2\n500\t\t1234.25\n1000\t0.125\t4\n", {"time_unit": "ms"}),
     ],
@@ -88,6 +89,7 @@ def test_what_cannot_be_known_is_asked_for(opened, text, setting):
         ("time;a\n0;1,234\n1;2,500\n", "decimals or thousands"),
         ("time,a\n0,0,1,5\n0,5,2,5\n", "commas mark decimals"),
         ("height\n1,5\n2,25\n", "commas mark decimals"),
+        ("1,oops,1\n1,2,3\n2,2,3\n3,2,3\n", "line 1 has 'oops'"),
         ("time,a\n", "holds no numbers"),
         ("time\n0\n1\n", "no other column"),
         ("0\t1\tyes\n1\t2\tno\n", "holds labels"),
@@ -96,6 +98,17 @@ def test_what_cannot_be_known_is_asked_for(opened, text, setting):
 def test_faults_are_named(opened, text, cause):
     with pytest.raises(InputError, match=rf"a\.csv: .*{cause}"):
         opened(text, rate=10)
+
+
+def test_a_comma_and_a_space_between_whole_numbers(opened):
+    assert opened("t, a, b\n0, 1, 2\n1, 3, 4\n").columns == ("a", "b")
+
+
+def test_missing_first_rows_keep_their_place_in_time(opened):
+    for header in ("", "a,b\n"):
+        np.testing.assert_array_equal(
+            opened(header + "nan,nan\n5,1\n4,2\n", rate=1).values[:, 0], [np.nan, 5, 4]
+        )
 
 
 def test_openface_uses_one_face_and_its_timestamps(opened):
