@@ -39,9 +39,9 @@ def choose_recipes(
 
 
 def video_recipe(video: Video, choice: FeatureChoice, against_sound: bool, progress: Progress) -> str:
-    from dctw_gui.features.tracking import usual_face_size
+    from dctw_gui.features.face_tracking import survey
 
-    if not choice.region and usual_face_size(video, progress):
+    if not choice.region and survey(video, progress):
         return "mouth" if against_sound else "face"
     return "mouth" if choice.region and against_sound else "scene"
 

@@ -18,11 +18,13 @@ from dctw_gui.core.progress import Progress
 from dctw_gui.features.crops import Pose, Pyramid, Window
 from dctw_gui.features.template import Template
 
-EYES_AND_NOSE = Window(0.6, 0.42, -0.02j)
+EYES_AND_NOSE = Window(0.76, 0.56, -0.08j)
 """The part of a face that speech and expression change least."""
 MIDDLE = Window(0.55, 0.7, 0.1j)
 SMALLEST_FACE = 32
 """In pixels. A smaller face shows too little of its mouth."""
+CLEAR_VOTES, FAINT_VOTES = 25, 5
+"""A face that is lit from the side gets few votes, but so do some walls."""
 CASCADE_SIZE = 24
 TILTS = (0.0, 0.45, -0.45)
 LARGEST_TILTED_SCAN = 60_000
@@ -65,28 +67,30 @@ def candidates(frame: Pyramid, smallest: float, progress: Progress) -> Iterator[
         size /= 2
 
 
-def find_face(frame: Pyramid, progress: Progress, smallest: float = SMALLEST_FACE) -> Pose | None:
-    """The largest face in the picture, if there is one."""
-    measured = (measure_face(frame, guess) for guess in candidates(frame, smallest, progress))
+def find_face(
+    frame: Pyramid, progress: Progress, smallest: float = SMALLEST_FACE, votes: int = CLEAR_VOTES
+) -> Pose | None:
+    """The largest face in the picture that at least `votes` overlapping detections agree on."""
+    measured = (measure_face(frame, guess, votes) for guess in candidates(frame, smallest, progress))
     return next((pose for pose in measured if pose), None)
 
 
-def measure_face(frame: Pyramid, guess: Pose) -> Pose | None:
+def measure_face(frame: Pyramid, guess: Pose, votes: int) -> Pose | None:
     """The exact pose of the face near `guess`, or None if a closer look shows no face."""
-    boxed = boxed_closely(frame, guess)
+    boxed = boxed_closely(frame, guess, FAINT_VOTES)
     if boxed is None:
         return None
-    again = boxed_closely(frame, upright(frame, boxed)) or boxed_closely(frame, boxed)
+    again = boxed_closely(frame, upright(frame, boxed), votes) or boxed_closely(frame, boxed, votes)
     return upright(frame, again) if again and not is_glow(frame, again) else None
 
 
-def boxed_closely(frame: Pyramid, guess: Pose) -> Pose | None:
+def boxed_closely(frame: Pyramid, guess: Pose, votes: int) -> Pose | None:
     """The mean of many overlapping detections, on which the picture and its mirror image agree."""
     side = round(1.7 * CLOSE_UP)
     picture = frame.cut(guess, Window(side / CLOSE_UP, side / CLOSE_UP), (side, side))
     sizes = round(0.7 * CLOSE_UP), round(1.4 * CLOSE_UP)
-    direct = boxes(picture, sizes, 1.03, votes=5)
-    mirrored = boxes(cv2.flip(picture, 1), sizes, 1.03, votes=5) if direct else []
+    direct = boxes(picture, sizes, 1.03, votes)
+    mirrored = boxes(cv2.flip(picture, 1), sizes, 1.03, votes) if direct else []
     for one, other in product(direct, mirrored):
         centre, unit = (one.centre - other.centre.conjugate()) / 2, (one.unit + other.unit) / 2
         if abs(one.centre - centre) + abs(one.unit - unit) < 0.15 * abs(unit):
@@ -95,10 +99,11 @@ def boxed_closely(frame: Pyramid, guess: Pose) -> Pose | None:
 
 
 def is_glow(frame: Pyramid, pose: Pose) -> bool:
-    """The cascade ignores contrast, and takes lights in the dark for faces. Those are stark, yet blurred."""
+    """The cascade takes blurs for faces, above all lights in the dark. They have no fine detail."""
     picture = frame.cut(pose, MIDDLE, (40, 32)).astype(np.float32)
     dark, bright = np.percentile(picture, [8, 85])
-    return bool(bright - dark > 140 and cv2.Laplacian(picture, -1).std() < 0.3 * picture.std())
+    sharpness = cv2.Laplacian(picture, -1).std() / (picture.std() + 1)
+    return bool(sharpness < (0.3 if bright - dark > 140 else 0.15))
 
 
 def upright(frame: Pyramid, pose: Pose) -> Pose:

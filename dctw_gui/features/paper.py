@@ -11,12 +11,12 @@ from dctw_gui.core.features import Features
 from dctw_gui.core.progress import Progress
 from dctw_gui.features.appearance import described, evenly_lit, flattened
 from dctw_gui.features.face import NO_FACE, whole_crops
+from dctw_gui.features.face_tracking import survey
 from dctw_gui.features.recipe import FeatureChoice
 from dctw_gui.features.scene import NO_SUBJECT, scene_crops
 from dctw_gui.features.shaping import gap_notes, unit_spread
 from dctw_gui.features.steady import Crops, cached_crops
 from dctw_gui.features.subject import subject_crops
-from dctw_gui.features.tracking import usual_face_size
 from dctw_gui.media.recording import Video
 
 SILHOUETTE_SHAPE, SILHOUETTE_COMPONENTS = (70, 35), 123
@@ -26,7 +26,7 @@ FITTED_FRAMES = 1000
 
 
 def pixel_crops(video: Video, choice: FeatureChoice, progress: Progress) -> Crops:
-    has_face = not choice.region and usual_face_size(video, progress.part(0, 0.1)) > 0
+    has_face = not choice.region and survey(video, progress.part(0, 0.1)) is not None
     return (whole_crops if has_face else scene_crops)(video, choice, progress.part(0.1, 1))
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dctw_gui.core.arrays import standardise
+from dctw_gui.core.arrays import Floats, standardise
 from dctw_gui.core.errors import InputError
 from dctw_gui.core.features import Features
 from dctw_gui.core.progress import Progress
