@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -40,7 +41,8 @@ def read_bvh(source: Source) -> Motion:
     if start is None:
         raise InputError(f"{path}: is cut short: it has a skeleton but no MOTION section.")
     times, values = _frames(source, lines, start, nodes)
-    offsets = np.tile([node.offset for node in nodes], (len(times), 1, 1))
+    rest = np.array([node.offset for node in nodes])
+    offsets, moved = np.tile(rest, (len(times), 1, 1)), np.zeros(rest.shape, bool)
     rotations = np.empty((len(times), len(nodes), 4))
     column = 0
     for joint, node in enumerate(nodes):
@@ -48,11 +50,15 @@ def read_bvh(source: Source) -> Motion:
         for channel in node.channels:
             axis = "XYZ".index(channel[0])
             if channel.endswith("position"):
-                offsets[:, joint, axis] = values[:, column]
+                offsets[:, joint, axis], moved[joint, axis] = values[:, column], True
             elif channel.endswith("rotation"):
                 turns.append((axis, column))
             column += 1
         rotations[:, joint] = from_angles([a for a, _ in turns], np.radians(values[:, [c for _, c in turns]]))
+    # A joint's position channels mostly replace its offset, but some exporters store the change from it.
+    moved[[node.parent < 0 for node in nodes]] = False
+    if np.abs(offsets[0, moved]).sum() < 0.25 * np.abs(rest[moved]).sum():
+        offsets[:, moved] += rest[moved]
     rig = [Joint(node.offset, node.channels, tuple(node.tips)) for node in nodes]
     return posed(source, times, [n.name for n in nodes], [n.parent for n in nodes], rig, offsets, rotations)
 
@@ -150,7 +156,9 @@ def _frames(source: Source, lines: list[str], start: int, nodes: list[_Node]) ->
     limits.require_within(
         path, max(count, len(lines) - start) * VALUES_PER_JOINT * len(nodes), limits.VALUES, "values"
     )
-    values = read_numbers(Sheet(path, lines, BLANKS), start + timing[0].count("\n") + 1, width, range(width))
+    start += timing[0].count("\n") + 1
+    lines = lines[:start] + _frame_lines(lines[start:], count, width)
+    values = read_numbers(Sheet(path, lines, BLANKS), start, width, range(width))
     if len(values) < count:
         raise InputError(f"{path}: is cut short: it has {len(values):,} of its {count:,} frames.")
     if len(values) == 0:
@@ -159,6 +167,16 @@ def _frames(source: Source, lines: list[str], start: int, nodes: list[_Node]) ->
     times = np.arange(len(values)) / (_rate(step, timing[2]) if step > 1e-9 else source.given_rate())
     require_rising(path, times)
     return times, values
+
+
+def _frame_lines(lines: list[str], count: int, width: int) -> list[str]:
+    """Some exporters wrap each frame over several lines."""
+    if len(next(filter(None, map(str.split, lines)), [])) >= width:
+        return lines
+    if sum(len(line.split()) for line in lines) != count * width:
+        return lines
+    words = chain.from_iterable(map(str.split, lines))
+    return [" ".join(islice(words, width)) for _ in range(count)]
 
 
 def _rate(step: float, written: str) -> float:

@@ -7,7 +7,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -68,10 +70,11 @@ def read_numbers(
     sample = Sheet(sheet.path, [line for line in spread if line.count('"') % 2 == 0], sheet.separator)
     mark = decimal_mark(sheet.path, (c[k] for _, c in sample.rows() for k in kept if k < len(c)))
     values = np.empty((count, len(kept)))
+    skipped: dict[int, Any] = dict.fromkeys(set(range(width)) - set(kept), len)
     filled = 0
     while start < len(sheet.lines):
         stop = start + max(1, _BLOCK_CELLS // width)
-        block = _plain_block(sheet, sheet.lines[start:stop], mark)
+        block = _plain_block(sheet, sheet.lines[start:stop], mark, skipped)
         if block is not None and block.shape[1] == width:
             block = block if len(kept) == width else block[:, kept]
         else:
@@ -89,21 +92,23 @@ def read_numbers(
     return values[:filled]
 
 
-def _plain_block(sheet: Sheet, lines: list[str], mark: str) -> Floats | None:
-    """NumPy's fast parser, for lines that hold only numbers and empty cells; otherwise None."""
+def _plain_block(sheet: Sheet, lines: list[str], mark: str, skipped: dict[int, Any]) -> Floats | None:
+    """NumPy's fast parser, or None unless all but the `skipped` columns hold plain numbers or nothing."""
     separator = sheet.separator
     lines = [line for line in lines if line.strip(separator + " \t")]
     if not lines or (mark == "," and (separator == "," or any("." in line for line in lines))):
         return None
     if mark == ",":
         lines = [line.replace(",", ".") for line in lines]
+    delimiter = None if separator == BLANKS else separator
+    parse = partial(np.loadtxt, delimiter=delimiter, converters=skipped, comments=None, ndmin=2)
     with suppress(ValueError):
-        return np.loadtxt(lines, delimiter=None if separator == BLANKS else separator, comments=None, ndmin=2)
+        return parse(lines)
     if separator != BLANKS:
         empty, full = separator * 2, f"{separator}nan{separator}"
         lines = [f"{separator}{x}{separator}".replace(empty, full).replace(empty, full)[1:-1] for x in lines]
         with suppress(ValueError):
-            return np.loadtxt(lines, delimiter=separator, comments=None, ndmin=2)
+            return parse(lines)
     return None
 
 

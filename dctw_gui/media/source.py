@@ -70,3 +70,6 @@ class SettingNeeded(InputError):
         self.setting = setting
         self.choices = choices
         """The values to offer, where they can be listed."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (str(self), self.setting, self.choices)

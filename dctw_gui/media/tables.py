@@ -77,6 +77,9 @@ def make_table(
         for k, name in enumerate(names)
         if (_FRAME_COLUMN.fullmatch(name) or units[k] in COUNTING_UNITS) and _counts(values[:, k])
     ]
+    counts_up = header and source.time_unit is None and len(values) > 3 and (np.diff(values[:, 0]) == 1).all()
+    if counts_up and not clocks and not counters and values.shape[1] > 1:
+        counters = [0]  # such as DeepLabCut's frame numbers, whose heading is "coords"
     if clocks:
         # Beside a column headed "time", one headed "t" is more likely a measurement.
         clock = min(clocks, key=lambda k: len(names[k]) == 1)

@@ -1,3 +1,4 @@
+import re
 import struct
 from dataclasses import replace
 
@@ -58,6 +59,7 @@ def test_a_joint_turning_through_half_a_circle_does_not_jump(tmp_path):
         str.lower,
         lambda text: text.replace("\n", "\r\n\r\n"),
         lambda text: text.replace(".", ","),
+        lambda text: re.sub(r"(\.\d{6}) -", r"\1\n-", text),
         lambda text: text.replace("\n{", " {").replace(" ", "\t"),
         lambda text: (
             "\ufeff# exported\n" + text.replace("End Site", "End site tip").replace("Spine", "Bip01 Spine")
@@ -85,6 +87,14 @@ def test_bvh_round_trip(tmp_path, joint, with_rig):
     assert (again.points, again.parents, again.rig == motion.rig) == (motion.points, motion.parents, with_rig)
     for name in ("times", "positions", "rotations"):
         np.testing.assert_allclose(getattr(again, name), getattr(slower, name), atol=1e-4)
+
+
+@pytest.mark.parametrize("share", [0, 1])
+def test_position_channels_may_hold_the_offset_or_the_change_from_it(tmp_path, share):
+    values = np.zeros((2, 5, 6))
+    values[:, 1:, :3] = share * np.array([(0, 20, 0), (0, 40, 0), (10, -45, 0), (-10, -45, 0)])
+    text = bvh_text(values.reshape(2, -1), joint="Xposition Yposition Zposition " + turns("ZXY"))
+    assert opened(tmp_path / "a.bvh", text).positions[1, 2].tolist() == [0, 60, 0]
 
 
 def test_choosing_joints_keeps_their_poses(tmp_path):

@@ -104,6 +104,11 @@ def test_a_comma_and_a_space_between_whole_numbers(opened):
     assert opened("t, a, b\n0, 1, 2\n1, 3, 4\n").columns == ("a", "b")
 
 
+def test_deeplabcut_headings_are_joined_and_its_frame_numbers_are_no_feature(opened):
+    table = opened("bodyparts,nose,nose\ncoords,x,y\n0,5,1\n1,3,2\n2,4,7\n3,1,1\n", rate=2)
+    assert (table.columns, table.times[-1]) == (("nose x", "nose y"), 1.5)
+
+
 def test_missing_first_rows_keep_their_place_in_time(opened):
     for header in ("", "a,b\n"):
         np.testing.assert_array_equal(
