@@ -41,6 +41,15 @@ class Manifold:
         """The takes of each group."""
         return members_of(self.groups)
 
+    def describe_group(self, group: int) -> str:
+        members = self.members[group]
+        size = (
+            f"{len(members)} takes, {self.agreement[members].mean():.0%} alike"
+            if len(members) > 1
+            else "1 take"
+        )
+        return f"Group {self.group_names[group]} ({size})"
+
     def space(self, *, aligned: bool = True) -> LatentSpace:
         return self.aligned_space if aligned else self.plain_space
 
@@ -61,10 +70,10 @@ class Manifold:
         """The (rows, channels) sequence that the model expects at a latent point."""
         shares = self.space(aligned=aligned).blend(point)
         sequence = np.tensordot(shares, self.sequences(rows, aligned=aligned), 1)
-        if not self.takes.are_quaternions:
-            return sequence
-        joints = sequence.reshape(rows, -1, 4)
-        return (joints / np.linalg.norm(joints, axis=2, keepdims=True)).reshape(rows, -1)
+        rotations = self.takes.quaternion_columns
+        sizes = np.linalg.norm(self.takes.values[0, 0, rotations], axis=-1, keepdims=True)
+        sequence[:, rotations] *= sizes / np.linalg.norm(sequence[:, rotations], axis=-1, keepdims=True)
+        return sequence
 
     def to_model(self, method: str) -> Model:
         spaces = {"aligned": self.aligned_space, "plain": self.plain_space}

@@ -16,6 +16,7 @@ from dctw_gui.methods.manifold.energy_fit import lower_energy
 from dctw_gui.methods.manifold.fitted import Manifold
 from dctw_gui.methods.manifold.groups import agreement, find_groups
 from dctw_gui.methods.manifold.options import EnergyOptions, GplvmOptions, WarpOptions
+from dctw_gui.methods.manifold.pace import pace_differences
 from dctw_gui.methods.manifold.posterior import fit_space, fit_together
 from dctw_gui.methods.manifold.space import LatentSpace
 from dctw_gui.methods.manifold.starts import principal_points, random_weights, searched_weights
@@ -30,22 +31,19 @@ MOST_KEPT_CHANNELS = 500
 
 def fit_gplvm(problem: Problem, options: GplvmOptions, device: torch.device, progress: Progress) -> Alignment:
     fit = _Fit(problem, options, device)
-    plain = fit.space_of(fit.straight, progress.part(0, 0.1 if options.align else 1))
-    weights, space = fit.straight, plain
+    weights, differences = fit.straight, fit.differences(fit.straight)
+    space = plain = fit.space_of(differences, progress.part(0, 0.1 if options.align else 1))
+    scale = 1.0
     if options.align:
-        starts = []
-        if options.start == "search":
-            starts = searched_weights(fit.sequences(fit.straight), fit.bases, progress.part(0.1, 0.25))
-        starts += [random_weights(*weights.shape, fit.rng) for _ in range(options.restarts)]
-        starts = starts[: options.restarts]
-        points = np.concatenate([principal_points(fit.sequences(start), 1, fit.rng) for start in starts])
-        warps = Warps(np.stack(starts), fit.bases, device)
-        watch = fit.watcher(warps, progress.part(0.25, 0.9), "Fitting the warps and the map")
-        weights, space = fit_together(fit.components, warps, points, options.steps, watch)
-        space = fit.space_of(weights, progress.part(0.9, 1), known=space)
+        weights, space = _fit_warps(fit, options, progress.part(0.1, 0.9))
+        differences = fit.differences(weights)
+        paces = options.pace * pace_differences(fit.components, fit.takes.durations, differences)
+        scale += paces.mean() / 2  # the variance of all that is compared stays 1
+        differences = (differences + paces) / scale
+        space = fit.space_of(differences, progress.part(0.9, 1), known=space)
+    movements = fit.sequences(weights).var(1).mean(1) / scale
     on_map = space.signal * cdist(space.points, space.points, "sqeuclidean")
-    sequences = fit.sequences(weights)
-    groups = find_groups(squared_distances(sequences), sequences.var(1).mean(1), on_map, options.group_count)
+    groups = find_groups(differences, movements, on_map, options.group_count)
     names = [str(group + 1) for group in range(groups.max() + 1)]
     return fit.finish("gplvm", weights, groups, names, space, plain)
 
@@ -61,8 +59,8 @@ def fit_energy(
     watch = fit.watcher(warps, progress.part(0, 0.7), "Lowering the energy")
     weights = lower_energy(fit.takes, groups, warps, options.steps, watch)
     space, plain = (
-        fit.space_of(weights, progress.part(0.7, 0.85)),
-        fit.space_of(fit.straight, progress.part(0.85, 1)),
+        fit.space_of(fit.differences(weights), progress.part(0.7, 0.85)),
+        fit.space_of(fit.differences(fit.straight), progress.part(0.85, 1)),
     )
     return fit.finish("energy", weights, groups, names, space, plain)
 
@@ -75,17 +73,23 @@ class _Fit:
         self.takes = gather_takes(problem.features, 2 * options.frames)
         self.components = leading_components(self.takes.values)
         self.bases = sigmoid_log_bases(options.frames, options.bases)
-        self.straight = np.eye(options.bases)[[0] * len(problem.features)]
+        self.straight: Floats = np.eye(options.bases)[[0] * len(problem.features)]
         self.rng = np.random.default_rng(problem.seed)
-        self._device = device
+        self.device = device
         self._map_rows = int(np.clip(max(map(len, problem.features)), options.frames, MOST_MAP_ROWS))
         self._history: list[Round] = []
 
     def sequences(self, weights: Floats) -> Floats:
         return read_at(self.components, weights @ self.bases.T)
 
-    def space_of(self, weights: Floats, progress: Progress, known: LatentSpace | None = None) -> LatentSpace:
-        return fit_space(self.sequences(weights), self.rng, self._device, progress, known)
+    def differences(self, weights: Floats) -> Floats:
+        return squared_distances(self.sequences(weights))
+
+    def space_of(
+        self, differences: Floats, progress: Progress, known: LatentSpace | None = None
+    ) -> LatentSpace:
+        cells = len(self.bases) * self.components.shape[2]
+        return fit_space(differences, cells, self.rng, self.device, progress, known)
 
     def watcher(self, warps: Warps, progress: Progress, message: str) -> AfterStep:
         """Reports the best start's map and loss at even stages of a descent."""
@@ -121,6 +125,18 @@ class _Fit:
             model=manifold.to_model(method),
             notes=(*takes.notes, *_group_notes(manifold)),
         )
+
+
+def _fit_warps(fit: _Fit, options: GplvmOptions, progress: Progress) -> tuple[Floats, LatentSpace]:
+    starts = []
+    if options.start == "search":
+        starts = searched_weights(fit.sequences(fit.straight), fit.bases, progress.part(0, 0.2))
+    starts += [random_weights(len(fit.straight), options.bases, fit.rng) for _ in range(options.restarts)]
+    starts = starts[: options.restarts]
+    points = np.concatenate([principal_points(fit.differences(start), 1, fit.rng) for start in starts])
+    warps = Warps(np.stack(starts), fit.bases, fit.device)
+    watch = fit.watcher(warps, progress.part(0.2, 1), "Fitting the warps and the map")
+    return fit_together(fit.components, warps, points, options.steps, watch)
 
 
 def _group_notes(manifold: Manifold) -> list[str]:

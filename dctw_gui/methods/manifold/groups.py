@@ -43,7 +43,7 @@ def members_of(groups: Ints) -> list[Ints]:
 
 
 def agreement(sequences: Floats, groups: Ints) -> Floats:
-    """For each take, the share of its movement that the mean of its group mates explains; 0 if it has none."""
+    """For each take, the share of its movement that its group mates' mean explains; 0 if it has none."""
     movements = (sequences - sequences.mean(1, keepdims=True)).reshape(len(sequences), -1).astype(np.float64)
     mates = (groups[:, None] == groups) & ~np.eye(len(groups), dtype=bool)
     others = mates @ movements

@@ -11,6 +11,7 @@ from dctw_gui.core.progress import Progress
 from dctw_gui.methods.manifold.descent import AfterStep, descend
 from dctw_gui.methods.manifold.space import LatentSpace
 from dctw_gui.methods.manifold.starts import principal_points
+from dctw_gui.methods.manifold.takes import centred_gram
 from dctw_gui.methods.manifold.warps import Reader, Warps, as_tensor
 
 FIRST_FLOOR, LAST_FLOOR = 0.3, 0.005
@@ -47,23 +48,25 @@ def fit_together(
 
 
 def fit_space(
-    sequences: Floats,
+    differences: Floats,
+    cells: int,
     rng: np.random.Generator,
     device: torch.device,
     progress: Progress,
     known: LatentSpace | None = None,
 ) -> LatentSpace:
-    """A plain GP-LVM of sequences that stay as they are. A `known` space is one of its starts.
+    """A plain GP-LVM of takes that stay as they are, from the mean squared differences of their cells.
 
     The points have many poor peaks of their own, and with the Gram matrix fixed many starts are cheap.
+    A `known` space is one of them.
     """
-    starts = int(np.clip(MOST_SPACE_STARTS * (40 / len(sequences)) ** 2, 2, MOST_SPACE_STARTS))
-    points = principal_points(sequences, starts, rng)
+    starts = int(np.clip(MOST_SPACE_STARTS * (40 / len(differences)) ** 2, 2, MOST_SPACE_STARTS))
+    points = principal_points(differences, starts, rng)
     if known:
         points[-1] = known.points
-    latent, gram = _Latent(points, device), _gram(as_tensor(sequences[None], device))
+    latent, gram = _Latent(points, device), as_tensor(centred_gram(differences), device)
     losses = descend(
-        lambda done: latent.losses(gram, sequences[0].size, done),
+        lambda done: latent.losses(gram, cells, done),
         latent.parameters,
         SPACE_STEPS,
         lambda done, _: progress.report(done, "Placing the takes on the map"),

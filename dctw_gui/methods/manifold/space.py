@@ -24,9 +24,9 @@ class LatentSpace:
 
     @classmethod
     def upright(cls, points: Floats, signal: float, noise: float) -> LatentSpace:
-        """Centre the points and lay their longest direction along x. The kernel sees no difference."""
+        """Centre the points and lay their longest direction along y. The kernel sees no difference."""
         centred = points - points.mean(0)
-        turned = centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1]
+        turned = centred @ np.linalg.eigh(centred.T @ centred)[1]
         return cls(turned * np.where(turned[0] > 0, -1, 1), signal, noise)
 
     def blend(self, point: ArrayLike) -> Floats:

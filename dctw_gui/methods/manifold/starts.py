@@ -5,7 +5,7 @@ import numpy as np
 from dctw_gui.core.arrays import Floats, Ints
 from dctw_gui.core.progress import Progress
 from dctw_gui.methods.manifold.groups import find_groups, members_of
-from dctw_gui.methods.manifold.takes import squared_distances
+from dctw_gui.methods.manifold.takes import centred_gram
 from dctw_gui.warping.bases import best_mix
 from dctw_gui.warping.dtw import dtw
 
@@ -47,12 +47,10 @@ def searched_weights(sequences: Floats, bases: Floats, progress: Progress) -> li
     return starts
 
 
-def principal_points(sequences: Floats, starts: int, rng: np.random.Generator) -> Floats:
+def principal_points(differences: Floats, starts: int, rng: np.random.Generator) -> Floats:
     """(starts, takes, 2): the two leading principal components at unit variance, shaken for each start."""
-    count = len(sequences)
-    centring = np.eye(count) - 1 / count
-    gram = centring @ squared_distances(sequences) @ centring / -2
-    components = np.linalg.eigh(gram)[1][:, :-3:-1] * np.sqrt(count)
+    count = len(differences)
+    components = np.linalg.eigh(centred_gram(differences))[1][:, :-3:-1] * np.sqrt(count)
     jitter = np.linspace(0.01, 1, starts)[:, None, None] * POINT_JITTER
     return components + jitter * rng.normal(size=(starts, count, 2))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dctw_gui.core.arrays import Floats
+from dctw_gui.core.arrays import Floats, Ints
 from dctw_gui.core.errors import InputError
 from dctw_gui.core.features import Features
 from dctw_gui.core.timemap import TimeMap
@@ -29,14 +29,24 @@ class Takes:
     channels: tuple[str, ...]
     notes: tuple[str, ...] = ()
 
+    @property
+    def durations(self) -> Floats:
+        return self.spans[:, 1] - self.spans[:, 0]
+
     def time_map(self, warps: Floats) -> TimeMap:
         """The map of (takes, rows) warps that run from 0 to 1."""
-        return TimeMap((self.spans[:, :1] + warps * np.diff(self.spans)).T)
+        return TimeMap((self.spans[:, :1] + warps * self.durations[:, None]).T)
+
+    @property
+    def quaternion_columns(self) -> Ints:
+        """(joints, 4): the channels that hold rotations."""
+        parts = tuple(channel.rpartition(" ")[2] for channel in self.channels)
+        firsts = [k for k in range(len(parts)) if parts[k : k + 4] == QUATERNION_PARTS]
+        return np.array(firsts, np.intp)[:, None] + np.arange(4)
 
     @property
     def are_quaternions(self) -> bool:
-        parts = tuple(channel.rpartition(" ")[2] for channel in self.channels)
-        return parts == QUATERNION_PARTS * (len(parts) // 4)
+        return self.quaternion_columns.size == len(self.channels)
 
 
 def gather_takes(features: Sequence[Features], frames: int) -> Takes:
@@ -48,7 +58,16 @@ def gather_takes(features: Sequence[Features], frames: int) -> Takes:
     spans = np.array([(f.times[0], f.times[-1]) for f in features], dtype=float)
     channels = features[0].channels or tuple(f"channel {k + 1}" for k in range(values.shape[2]))
     takes = Takes(values, spans, tuple(f.name for f in features), channels, notes)
-    return replace(takes, values=_with_agreeing_signs(values)) if takes.are_quaternions else takes
+    rotations = values[..., takes.quaternion_columns]
+    values[..., takes.quaternion_columns] = rotations * agreeing_signs(rotations.mean(1))[:, None]
+    return takes
+
+
+def agreeing_signs(rotations: Floats) -> Floats:
+    """q and -q are one rotation. Signs for (takes, joints, 4) that bring the takes nearest each other."""
+    typical = np.linalg.eigh(np.einsum("nja,njb->jab", rotations, rotations))[1][..., -1]
+    typical *= np.where(typical[:, 3:] < 0, -1, 1)
+    return np.where((rotations * typical).sum(2, keepdims=True) < 0, -1.0, 1.0)
 
 
 def read_at(values: Floats, warps: Floats) -> Floats:
@@ -66,48 +85,49 @@ def leading_components(values: Floats) -> Floats:
 
 
 def squared_distances(sequences: Floats) -> Floats:
-    """The mean squared difference between each two of (takes, frames, channels)."""
+    """The mean squared difference between each two entries along the first axis."""
     rows = sequences.reshape(len(sequences), -1).astype(np.float64)
     gram = rows @ rows.T / rows.shape[1]
     return np.maximum(np.diag(gram)[:, None] + np.diag(gram) - 2 * gram, 0)
 
 
-def channel_key(name: str) -> str:
-    """What must agree between two files: not letter case, nor a prefix such as "Subject1:"."""
-    return name.rpartition(":")[2].casefold()
+def centred_gram(differences: Floats) -> Floats:
+    """Z Z' / cells with the mean row taken off Z, from the `squared_distances` of its rows."""
+    return (differences.mean(0) + differences.mean(1)[:, None] - differences - differences.mean()) / 2
+
+
+def common_columns(names: Sequence[Sequence[str]]) -> Ints:
+    """(takes, common): where each take has the names that all have, in the first one's order.
+
+    Letter case does not count, nor does a prefix such as "Subject1:".
+    """
+    if all(own == names[0] for own in names):
+        return np.tile(np.arange(len(names[0])), (len(names), 1))
+    places = [{name.rpartition(":")[2].casefold(): k for k, name in enumerate(own)} for own in names]
+    common = [key for key in places[0] if all(key in own for own in places)]
+    return np.array([[own[key] for key in common] for own in places], np.intp)
 
 
 def _with_common_channels(features: Sequence[Features]) -> tuple[Sequence[Features], tuple[str, ...]]:
     first = features[0]
-    if all(first.comparable_with(f) and f.channels == first.channels for f in features):
+    unlike = [f for f in features[1:] if not first.comparable_with(f) or f.channels != first.channels]
+    if not unlike:
         return features, ()
-    columns = [{channel_key(name): k for k, name in enumerate(f.channels)} for f in features]
-    common = list(columns[0])
-    for f, own in zip(features, columns, strict=True):
-        common = [key for key in common if key in own]
-        if not common or 2 * len(common) < min(map(len, columns)):
-            other = f if f is not first else next(g for g in features[::-1] if not first.comparable_with(g))
-            raise InputError(
-                f"{other.name}: its joints or channels are not those of {first.name} "
-                f"({len(common)} of its {other.values.shape[1]} channels have a name that all share). "
-                "These methods need takes of one kind, such as one skeleton; 'auto' aligns unlike recordings."
-            )
-    names = tuple(first.channels[columns[0][key]] for key in common)
+    columns = common_columns([f.channels for f in features])
+    widths = [f.values.shape[1] for f in features]
+    if 2 * columns.shape[1] < min(widths):
+        shared = [common_columns([first.channels, f.channels]).shape[1] for f in unlike]
+        other = unlike[np.argmin(shared)]
+        raise InputError(
+            f"{other.name}: its joints or channels are not those of {first.name} (only {min(shared)} of its "
+            f"{other.values.shape[1]} channels match by name). This method needs takes of one kind, such as "
+            "one skeleton. The method 'auto' aligns recordings that differ."
+        )
+    names = tuple(first.channels[k] for k in columns[0])
     kept = [
-        replace(f, values=f.values[:, [own[key] for key in common]], channels=names)
-        for f, own in zip(features, columns, strict=True)
+        replace(f, values=f.values[:, own], channels=names) for f, own in zip(features, columns, strict=True)
     ]
-    if all(len(own) == len(common) for own in columns):
-        return kept, ()
-    return kept, (
-        f"The takes differ in their joints or channels; the {len(common)} common channels were used.",
+    note = (
+        f"The takes differ in their joints or channels, so the {len(names)} channels that all have were used."
     )
-
-
-def _with_agreeing_signs(values: Floats) -> Floats:
-    """q and -q are one rotation: give each joint of each take the sign that is nearest the other takes'."""
-    joints = values.reshape(*values.shape[:2], -1, 4)
-    means = joints.mean(1)
-    typical = np.linalg.eigh(np.einsum("nja,njb->jab", means, means))[1][..., -1]
-    signs = np.where(np.einsum("nja,ja->nj", means, typical) < 0, -1, 1).astype(values.dtype)
-    return (joints * signs[:, None, :, None]).reshape(values.shape)
+    return kept, (note,) if len(names) < max(widths) else ()

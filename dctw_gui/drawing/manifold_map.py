@@ -1,0 +1,112 @@
+"""The takes as points on the latent plane, over how sure the model is there."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QFont, QPainter, QPainterPath, QPolygonF
+from PySide6.QtWidgets import QGraphicsPathItem
+from scipy.spatial import ConvexHull
+
+from dctw_gui.core.arrays import Floats
+from dctw_gui.drawing.palette import SERIES, Theme, faded, series_colour
+from dctw_gui.drawing.plots import HeatMap
+from dctw_gui.methods.manifold.fitted import Manifold
+
+SYMBOLS = "ostdph"
+GRID = 128
+# In the kernel's length scale.
+REACH, MARGIN, OUTLINE = 2.5, 0.75, 0.32
+
+
+class MapPlot(pg.PlotWidget):
+    """The axes of a latent plane mean nothing, so it has none."""
+
+    def __init__(self, *, aligned: bool, view: pg.ViewBox | None = None) -> None:
+        super().__init__(enableMenu=False, viewBox=view)
+        self.aligned = aligned
+        self.dots = pg.ScatterPlotItem()
+        self.group_labels: list[pg.TextItem] = []
+        self._manifold: Manifold | None = None
+        self._theme: Theme
+        self.hideButtons()
+        self.hideAxis("left")
+        self.hideAxis("bottom")
+        self.setAspectLocked()
+        self.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing)
+        self.setAccessibleName(f"Map of the takes {'with' if aligned else 'without'} alignment")
+
+    def show_manifold(self, manifold: Manifold, theme: Theme) -> None:
+        self._manifold, self._theme = manifold, theme
+        self.clear()
+        self.setBackground(theme.panel)
+        self.getViewBox().setBackgroundColor(theme.heat[0])
+        self.setTitle(
+            "With alignment" if self.aligned else "Without alignment", color=theme.muted, size="10pt"
+        )
+        self.addItem(self._certainty(manifold, theme))
+        points = manifold.space(aligned=self.aligned).points
+        self.group_labels = []
+        for group, members in enumerate(manifold.members if self.aligned else ()):
+            self.addItem(_outline(points[members], group))
+            self.group_labels.append(_group_label(points[members], manifold.group_names[group], theme))
+            self.addItem(self.group_labels[-1])
+        self.addItem(self.dots)
+        self.mark(())
+        self.fit()
+
+    def mark(self, takes: Sequence[int]) -> None:
+        """Draw these takes larger than the rest."""
+        if manifold := self._manifold:
+            marked = np.isin(np.arange(len(manifold.groups)), takes)
+            self.dots.setData(
+                pos=manifold.space(aligned=self.aligned).points,
+                size=np.where(marked, 14, 10),
+                symbol=[SYMBOLS[group // len(SERIES) % len(SYMBOLS)] for group in manifold.groups],
+                brush=[series_colour(group) for group in manifold.groups],
+                pen=[
+                    pg.mkPen(self._theme.text, width=2) if on else pg.mkPen(self._theme.panel)
+                    for on in marked
+                ],
+            )
+
+    def fit(self) -> None:
+        if self._manifold:
+            points = self._manifold.space(aligned=self.aligned).points
+            low, high = points.min(0) - MARGIN, points.max(0) + MARGIN
+            self.setRange(QRectF(QPointF(*low), QPointF(*high)), padding=0.03)
+
+    def _certainty(self, manifold: Manifold, theme: Theme) -> HeatMap:
+        space = manifold.space(aligned=self.aligned)
+        (left, low), (right, high) = space.points.min(0) - REACH, space.points.max(0) + REACH
+        centres = (np.arange(GRID) + 0.5) / GRID
+        grid = np.stack(np.meshgrid(left + centres * (right - left), low + centres * (high - low)), -1)
+        picture = HeatMap()
+        levels = 0.8 * (1 - np.sqrt(space.uncertainty(grid)))
+        picture.show_levels(levels, ((left, right), (low, high)), replace(theme, heat=theme.heat[:3]))
+        return picture
+
+
+def _outline(points: Floats, group: int) -> QGraphicsPathItem:
+    """A rounded shape round a group's points."""
+    turn = np.exp(2j * np.pi * np.arange(48) / 48) * OUTLINE
+    around = (points[:, None] + np.column_stack([turn.real, turn.imag])).reshape(-1, 2)
+    path = QPainterPath()
+    path.addPolygon(QPolygonF([QPointF(*corner) for corner in around[ConvexHull(around).vertices]]))
+    path.closeSubpath()
+    item = QGraphicsPathItem(path)
+    item.setPen(pg.mkPen(series_colour(group), width=1.5))
+    item.setBrush(faded(series_colour(group), 0.2))
+    return item
+
+
+def _group_label(points: Floats, name: str, theme: Theme) -> pg.TextItem:
+    text = pg.TextItem(color=theme.text, anchor=(0.5, 0.85))
+    text.setPlainText(name[:16])
+    font = QFont()
+    font.setBold(True)
+    text.setFont(font)
+    text.setPos(*points[points[:, 1].argmax()] + [0, OUTLINE])
+    return text

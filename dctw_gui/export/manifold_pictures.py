@@ -1,0 +1,40 @@
+"""A manifold's maps, warps and one channel, drawn offscreen as in the window."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from dctw_gui.drawing.manifold_curves import plot_channel, plot_warps
+from dctw_gui.drawing.manifold_map import MapPlot
+from dctw_gui.drawing.palette import LIGHT
+from dctw_gui.drawing.plots import new_plot
+from dctw_gui.export.figures import ensure_application, save_plots
+from dctw_gui.methods.manifold.fitted import Manifold
+from dctw_gui.project.manifold_channels import Channels
+
+
+def write_maps(
+    path: Path, manifold: Manifold, inputs: Iterable[Path], sides: Sequence[bool] = (False, True)
+) -> None:
+    """`sides` says of each map whether it is the aligned one."""
+    ensure_application()
+    plots = [MapPlot(aligned=aligned) for aligned in sides]
+    for plot in plots:
+        plot.show_manifold(manifold, LIGHT)
+    save_plots(path, plots, (480, 520), inputs)
+
+
+def write_warps(path: Path, manifold: Manifold, inputs: Iterable[Path]) -> None:
+    ensure_application()
+    plot = new_plot()
+    plot_warps(plot, manifold, range(len(manifold.groups)), LIGHT)
+    save_plots(path, [plot], (520, 500), inputs)
+
+
+def write_channel_picture(
+    path: Path, manifold: Manifold, channels: Channels, name: str, inputs: Iterable[Path]
+) -> None:
+    ensure_application()
+    plots = [new_plot(), new_plot()]
+    for plot, aligned in zip(plots, (False, True), strict=True):
+        plot_channel(plot, manifold, channels, name, range(len(manifold.members)), LIGHT, aligned=aligned)
+    save_plots(path, plots, (520, 380), inputs)
