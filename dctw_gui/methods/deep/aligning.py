@@ -15,7 +15,7 @@ from dctw_gui.methods.deep.chance import Chance
 from dctw_gui.methods.deep.dcca import Trainer, parameters_of
 from dctw_gui.methods.deep.devices import find_device, on_device
 from dctw_gui.methods.deep.encoder import encoders_of, matching, model_with
-from dctw_gui.methods.deep.inputs import Inputs, grouped_by_space
+from dctw_gui.methods.deep.inputs import Inputs, grouped_by_space, with_spaces
 from dctw_gui.methods.deep.network import Network, as_tensor, encoded
 from dctw_gui.methods.deep.optimiser import Optimiser
 from dctw_gui.methods.deep.options import PRESETS, DctwOptions, layer_sizes
@@ -36,6 +36,7 @@ CONV_BATCH = 128
 
 def align(problem: Problem, options: DctwOptions, progress: Progress) -> Alignment:
     find_device(problem.device)
+    problem = replace(problem, features=with_spaces(problem.features))
     if model := problem.model:
         return on_device(problem.device, lambda device: _apply(model, problem, device, progress))
     features = on_common_rate(problem.features)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -75,6 +76,15 @@ class Inputs:
         values = values / (values.std() or 1) if self.picture_shape else values @ self.axes
         rows = (np.arange(len(values))[:, None] + self.context).clip(0, len(values) - 1)
         return values[rows].reshape(len(values), -1)
+
+
+def fingerprint(features: Features) -> str:
+    return f"{zlib.crc32(np.ascontiguousarray(features.values).data):08x}"
+
+
+def with_spaces(features: Sequence[Features]) -> tuple[Features, ...]:
+    """Channels that mean nothing outside one recording get a space that no other recording has."""
+    return tuple(own if own.space else replace(own, space=f"own:{fingerprint(own)}") for own in features)
 
 
 def grouped_by_space(features: Sequence[Features]) -> list[list[int]]:

@@ -53,12 +53,12 @@ PRESETS = {
 }
 
 
-def layer_sizes(text: str) -> tuple[int, ...]:
+def layer_sizes(text: str, name: str = "layers") -> tuple[int, ...]:
     parts = text.replace(",", " ").replace("-", " ").split()
     sizes = tuple(int(part) if part.isdecimal() and len(part) < 9 else 0 for part in parts)
     if not (0 < len(sizes) <= MOST_LAYERS and all(0 < size <= WIDEST_LAYER for size in sizes)):
         raise InputError(
-            f"Option 'layers' must be up to {MOST_LAYERS} sizes from 1 to {WIDEST_LAYER}, "
+            f"Option '{name}' must be up to {MOST_LAYERS} sizes from 1 to {WIDEST_LAYER}, "
             f"such as 200-100-100, not {text!r}."
         )
     return sizes

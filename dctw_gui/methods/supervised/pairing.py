@@ -1,0 +1,56 @@
+"""Aligning two recordings by the probabilities of their labels, with our soft path in place of DTW.
+
+Labels say nothing about the time inside a long segment. There, the prior on speed decides.
+"""
+
+import numpy as np
+from scipy.special import expit
+
+from dctw_gui.core.alignment import Alignment
+from dctw_gui.core.arrays import Floats
+from dctw_gui.core.options import Options
+from dctw_gui.core.problem import Problem
+from dctw_gui.core.progress import Progress
+from dctw_gui.core.timemap import TimeMap
+from dctw_gui.methods.shared.pins import exactly_through, pins_of
+from dctw_gui.methods.supervised.trained import STEP_RATE
+from dctw_gui.warping.soft_path import Band, Overlap, Pace, SoftPath, soft_path
+
+PACES = (Pace(0.25, 5, 0.002), Pace(0.8, 13, 0.02), Pace(1.5, 13, 0.1, 0.02), Pace(2.5, 15, 0.1, 0.1))
+R = dict(temper=0.4, doubt=0.02, gaps=1e-6)
+MOST_CELLS = 250_000
+MARGIN = 20  # frames round a coarser path
+SURE_EVIDENCE = 5.0
+
+
+def pair_by_labels(problem: Problem, options: Options, progress: Progress) -> Alignment:
+    """The problem's two features hold the probability of each class."""
+    rate = min(STEP_RATE, *(own.rate for own in problem.features))
+    x, y = (own.resampled(rate) for own in problem.features)
+    pins = pins_of(problem.anchors, [x, y])
+    scale = 1 / np.sqrt((x.values.mean(0) + y.values.mean(0)) / 2 + 1e-4)
+    soft = _likeliest(x.values * scale, y.values * scale, pins[np.argsort(pins[:, 0])], R["temper"], progress)
+    path = exactly_through(np.column_stack([np.arange(len(x)), soft.position()]), pins)
+    matched = np.interp(path[:, 0], np.arange(len(x)), soft.matched)
+    path[matched < 0.5, 1] = np.nan
+    confidence = float(expit(soft.evidence - SURE_EVIDENCE))
+    return Alignment(TimeMap.from_path(path, [x.times, y.times]), confidence)
+
+
+def _likeliest(x: Floats, y: Floats, pins: Floats, weight: float, progress: Progress) -> SoftPath:
+    """Long recordings are searched near the path of their halved selves, and at its pace."""
+    band = Band.full(len(x), len(y))
+    if len(x) * len(y) > MOST_CELLS and min(len(x), len(y)) > 2 * MARGIN:
+        coarse = _likeliest(_halved(x), _halved(y), pins / 2, min(1.0, 2 * weight), progress)
+        low, high = (np.repeat(2 * coarse.position(share), 2)[: len(x)] for share in (0.01, 0.99))
+        band = Band.between(low - MARGIN, high + MARGIN, len(y))
+    band = band.through(pins)
+    ratios = np.empty(band.offsets[-1], np.float32)
+    band.products(slice(0, len(x)), x, y[band.reach(slice(0, len(x)))], ratios)
+    scores = weight * np.log(ratios + R["doubt"])
+    paths = (soft_path(scores, band, pace, Overlap(gaps=R["gaps"]), progress.check) for pace in PACES)
+    return max(paths, key=lambda path: path.evidence)
+
+
+def _halved(values: Floats) -> Floats:
+    return (values[::2] + values[np.minimum(np.arange(1, len(values) + 1, 2), len(values) - 1)]) / 2
