@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dctw_gui.core.arrays import Floats
 from dctw_gui.core.features import Features
 from dctw_gui.core.progress import Progress
 from dctw_gui.features.posture import joint_rotations, posture_of
@@ -11,7 +12,9 @@ from dctw_gui.media.recording import Motion
 
 AXES = ("x", "y", "z")
 QUATERNION = ("qx", "qy", "qz", "qw")
-ROTATION_WEIGHT = 0.5
+ROTATION_WEIGHT, HEIGHT_WEIGHT, OUTLINE_WEIGHT = 0.5, 2.0, 2.5
+OUTLINE_HEIGHTS = np.linspace(-1.6, 1.6, 12)
+"""In body radii from the centre."""
 
 
 def channel_names(motion: Motion, parts: tuple[str, ...]) -> tuple[str, ...]:
@@ -30,10 +33,16 @@ def pose(motion: Motion, choice: FeatureChoice, progress: Progress) -> Features:
     if motion.rotations is not None:
         blocks.append(ROTATION_WEIGHT * joint_rotations(motion, posture).reshape(count, -1))
         channels += channel_names(motion, QUATERNION)
-    values = np.hstack(blocks, dtype=np.float32)
-    return Features(
-        values, posture.times, space=body_space("pose", motion), channels=channels, notes=posture.notes
-    )
+    blocks += [HEIGHT_WEIGHT * posture.height[:, None], outline(posture.points)]
+    channels += ("centre height", *(f"outline {k + 1}" for k in range(len(OUTLINE_HEIGHTS))))
+    values, space = np.hstack(blocks, dtype=np.float32), body_space("pose", motion)
+    return Features(values, posture.times, space=space, channels=channels, notes=posture.notes)
+
+
+def outline(points: Floats) -> Floats:
+    """How much of the body is at each height. A level camera sees the same, from whichever side."""
+    shares = [np.exp(-0.5 * ((points[..., 2] - height) / 0.3) ** 2).mean(1) for height in OUTLINE_HEIGHTS]
+    return OUTLINE_WEIGHT * np.sqrt(points.shape[1]) * np.column_stack(shares)
 
 
 def quaternions(motion: Motion, choice: FeatureChoice, progress: Progress) -> Features:

@@ -43,8 +43,8 @@ def remembered(recording: Recording, what: str, compute: Callable[[], Arrays]) -
 
 def key(recording: Recording, what: str) -> str:
     path = recording.source.path.resolve()
-    status = path.stat()
-    identity = (path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    files = sorted(path.iterdir()) if path.is_dir() else [path]
+    identity = [(path, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in map(Path.stat, files)]
     facts = (VERSION, code_digest(), identity, recording.source, recording.frames, recording.span, what)
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
 

@@ -12,7 +12,7 @@ from dctw_gui.features.cache import Arrays, remembered
 from dctw_gui.features.catalogue import find_recipe, named_function, recipes_for
 from dctw_gui.features.choosing import choose_recipes
 from dctw_gui.features.recipe import FeatureChoice
-from dctw_gui.media.recording import Recording
+from dctw_gui.media.recording import Recording, Sound, Video
 
 __all__ = ["choose_recipes", "extract", "recipes_for", "tracked_regions"]
 
@@ -27,7 +27,11 @@ def extract(recording: Recording, choice: FeatureChoice, progress: Progress) -> 
             raise InputError(f"{recording.name}: it is constant, so there is nothing to align.")
         return packed(features)
 
-    return replace(unpacked(remembered(recording, repr(choice), compute)), name=recording.name)
+    # Tables and motion are in memory already, and cost less to describe than to store.
+    arrays = (
+        remembered(recording, repr(choice), compute) if isinstance(recording, Video | Sound) else compute()
+    )
+    return replace(unpacked(arrays), name=recording.name)
 
 
 def tracked_regions(recording: Recording, choice: FeatureChoice, progress: Progress) -> Floats | None:

@@ -1,6 +1,7 @@
 """The DCTW paper's video features (Trigeorgis et al., 2018): raw crops, whitened faces and silhouettes."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy import linalg, ndimage, sparse
@@ -15,8 +16,8 @@ from dctw_gui.features.face_tracking import survey
 from dctw_gui.features.recipe import FeatureChoice
 from dctw_gui.features.scene import NO_SUBJECT, scene_crops
 from dctw_gui.features.shaping import gap_notes, unit_spread
-from dctw_gui.features.steady import Crops, cached_crops
-from dctw_gui.features.subject import subject_crops
+from dctw_gui.features.steady import Crops, cached_crops, region_crops
+from dctw_gui.features.subject import foreground, rim, subject_crops
 from dctw_gui.media.recording import Video
 
 SILHOUETTE_SHAPE, SILHOUETTE_COMPONENTS = (70, 35), 123
@@ -63,9 +64,14 @@ def whitened_face(video: Video, choice: FeatureChoice, progress: Progress) -> Fe
 
 
 def silhouette_crops(video: Video, choice: FeatureChoice, progress: Progress) -> Crops:
-    return cached_crops(
-        video, "the silhouette", lambda: subject_crops(video, SILHOUETTE_SHAPE, progress, silhouettes=True)
-    )
+    """Crops that are over 127 inside the silhouette. In a drawn region, that is what differs from its rim."""
+    if not choice.region:
+        find = partial(subject_crops, video, SILHOUETTE_SHAPE, progress, silhouettes=True)
+        return cached_crops(video, "the silhouette", find)
+    crops = region_crops(video, choice, SILHOUETTE_SHAPE, progress)
+    for picture in crops.pictures:
+        picture[:] = foreground(picture, np.full_like(picture, np.median(rim(picture))))
+    return crops
 
 
 def outline_distance(mask: Bools) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
-from dctw_gui.core.arrays import Floats
+from dctw_gui.core.arrays import Bools, Floats
 from dctw_gui.core.errors import InputError
 from dctw_gui.features.shaping import fill_gaps, gap_notes, require_frames
 from dctw_gui.media.recording import Motion
@@ -46,7 +46,9 @@ def posture_of(motion: Motion) -> Posture:
     world = world[first:]
 
     body = body_points(world)
-    centre = world[:, body].mean(1, keepdims=True)
+    # One or two points have no posture: their path is all there is.
+    whole = body.sum() >= 3
+    centre = world[:, body].mean(1 if whole else (0, 1), keepdims=True)
     points = np.zeros((len(world), len(motion.points), 3), np.float32)
     points[:, present] = (world - centre) * body[:, None]
     radius = float(np.median(np.sqrt((points**2).sum((1, 2)) / body.sum()))) or 1.0
@@ -54,11 +56,12 @@ def posture_of(motion: Motion) -> Posture:
 
     flat = points[..., 0] + 1j * points[..., 1]
     leftwards = gaussian_filter1d(flat @ side_weights(motion.points, points), HEADING_SECONDS / motion.step)
-    heading = np.unwrap(np.angle(leftwards)) - np.pi / 2
+    heading = (np.unwrap(np.angle(leftwards)) - np.pi / 2) * whole
     flat *= np.exp(-1j * heading)[:, None]
     points[..., 0], points[..., 1] = flat.real, flat.imag
 
-    height = (centre[:, 0, 2] - np.median(centre[:, 0, 2])) / radius
+    height = world[:, body, 2].mean(1) / radius
+    height -= np.median(height)
     notes = gap_notes(~known[first:, present].all(1), "Markers were missing")
     if first:
         notes += (
@@ -69,16 +72,15 @@ def posture_of(motion: Motion) -> Posture:
 
 def bridged(points: Floats, times: Floats) -> Floats:
     """Fill gaps so that a missing marker travels with the rest of the body."""
-    count = len(points)
+    if np.isfinite(points).all():
+        return points
     steps = np.diff(points, axis=0)
     travel = np.nansum(steps, 1) / np.maximum(np.isfinite(steps).sum(1), 1)
     path = np.concatenate([np.zeros((1, 3)), np.cumsum(travel, 0)])[:, None]
-    if np.isfinite(points).all():
-        return points
-    return fill_gaps((points - path).reshape(count, -1), times).reshape(points.shape) + path
+    return fill_gaps((points - path).reshape(len(points), -1), times).reshape(points.shape) + path
 
 
-def body_points(world: Floats) -> np.ndarray:
+def body_points(world: Floats) -> Bools:
     """Which points belong to the body: not a root that is fixed at the origin while the others move."""
     moves = np.ptp(world, axis=0).any(1)
     fixed_at_origin = ~moves & ~world[0].any(1)

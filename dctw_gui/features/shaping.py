@@ -19,6 +19,8 @@ def require_frames(count: int, name: str) -> None:
 def fill_gaps(values: Floats, times: Floats) -> Floats:
     """Bridge each column's missing values with straight lines. An empty column becomes zeros."""
     known = np.isfinite(values)
+    if known.all():
+        return values
     filled = np.where(known, values, 0)
     for column in np.flatnonzero(known.any(0) & ~known.all(0)):
         rows = known[:, column]

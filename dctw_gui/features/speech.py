@@ -30,7 +30,9 @@ def mel_power(samples: Floats, progress: Progress) -> Floats:
 
 
 def cepstra(power: Floats) -> Floats:
-    floor = np.float32(np.quantile(power.max(1), 0.99) * 10 ** (-RANGE_DB / 10) + 1e-20)
+    peaks = power.max(1)
+    loud = max(np.quantile(peaks, 0.99), peaks.max() / 1000)
+    floor = np.float32(loud * 10 ** (-RANGE_DB / 10) + 1e-30)
     return fft.dct(np.log(power + floor), norm="ortho")[:, :COEFFICIENTS]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -76,10 +77,14 @@ class Stage:
         return Pose(complex(left + right, top + bottom) / 2, 1), Window(right - left, bottom - top)
 
 
+def rim(picture: Picture) -> Picture:
+    return np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]])
+
+
 def background_of(frames: Picture) -> Picture:
     """Each pixel's median; or one colour, for a subject that keeps to the middle of a plain backdrop."""
     median = np.median(frames, 0).astype(np.uint8)
-    border = np.concatenate([median[0], median[-1], median[:, 0], median[:, -1]])
+    border = rim(median)
     colour = np.median(border, 0)
     plain = (np.abs(border - colour).max(1) < NOISE / 2).mean() > 0.85
     return np.full_like(median, colour) if plain else median
@@ -87,8 +92,8 @@ def background_of(frames: Picture) -> Picture:
 
 def foreground(picture: Picture, background: Picture) -> np.ndarray:
     """How surely each pixel shows the subject, from 0 to 255."""
-    red, green, blue = cv2.split(cv2.absdiff(picture, background))
-    change = cv2.subtract(cv2.max(cv2.max(red, green), blue), np.array([NOISE], float))
+    largest = reduce(np.maximum, cv2.split(cv2.absdiff(picture, background)))
+    change = np.maximum(largest, NOISE) - NOISE
     return cv2.convertScaleAbs(change, alpha=255 / (PLAIN_CHANGE - NOISE))
 
 

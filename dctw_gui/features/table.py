@@ -43,13 +43,21 @@ def array_features(values: ArrayLike, times: ArrayLike, name: str, channels: Seq
     if not known.any():
         raise InputError(f"{name}: it holds no numbers; every value is missing or NaN.")
     notes = gap_notes(~known[:, known.any(0)].all(1), "Values were missing")
-    scaled = standardise(fill_gaps(table, seconds))
+    filled = fill_gaps(table, seconds)
+    scaled = standardise(filled)
     if not scaled.any():
         raise InputError(f"{name}: it is constant, so there is nothing to align.")
+    scaled = unit_spread(filled) if are_principal_components(filled, scaled) else scaled * steadiness(scaled)
     space = named_space("columns", channels or [str(table.shape[1])])
-    return Features(
-        (scaled * steadiness(scaled)).astype(np.float32), seconds, name, space, tuple(channels), notes=notes
-    )
+    return Features(scaled.astype(np.float32), seconds, name, space, tuple(channels), notes=notes)
+
+
+def are_principal_components(values: Floats, standardised: Floats) -> bool:
+    """Columns that are exactly uncorrelated, strongest first, share one unit: their sizes mean something."""
+    if values.shape[1] < 4 or (np.diff(values.std(0)) > 0).any():
+        return False
+    leading = standardised[:, :16]
+    return bool(np.abs(np.triu(leading.T @ leading, 1)).max() < 1e-3 * len(values))
 
 
 def steadiness(standardised: Floats) -> Floats:
