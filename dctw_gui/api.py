@@ -19,6 +19,7 @@ from dctw_gui.features.recipe import AUTO, FeatureChoice
 from dctw_gui.features.table import array_features
 from dctw_gui.media.source import Source
 from dctw_gui.project.document import Document, Entry, Request
+from dctw_gui.project.models import apply_model, load_model
 from dctw_gui.project.running import execute, pins_at, sources_to_align
 
 File = str | PathLike[str]
@@ -69,7 +70,9 @@ def align(
     >>> found.time_map.convert([2.0, 6.0], source=0, target=1).round(1)
     array([1., 3.])
     """
-    given = [recordings] if isinstance(recordings, str | PathLike) else list(recordings)
+    given: list[File | Source | ArrayLike] = (
+        [recordings] if isinstance(recordings, str | PathLike) else list(recordings)
+    )
     if len(given) == 1 and isinstance(given[0], str | PathLike):
         given = [*sources_to_align([fspath(given[0])])]
     rates, recipes = _for_each(rate, len(given), "rate"), _for_each(features, len(given), "features")
@@ -90,8 +93,6 @@ def align(
     document = Document(tuple(entries), pins=pins_at(anchors, entries))
     request = Request(method, options, seed, device)
     if model is not None:
-        from dctw_gui.project.models import apply_model, load_model
-
         return apply_model(document, load_model(Path(model)), request, Progress(progress), arrays).alignment
     return execute(document, request, Progress(progress), ready=arrays).alignment
 
@@ -104,5 +105,5 @@ def _for_each(value: Any, count: int, name: str) -> list[Any]:
 
 
 def _features_of_array(values: ArrayLike, source: Source) -> Features:
-    frames = len(values) if isinstance(values, Sized) else 0
+    frames = len(values) if isinstance(values, Sized) and getattr(values, "ndim", 1) else 0
     return array_features(values, np.arange(frames) / (source.rate or 1), source.name)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dctw_gui.cli.common import say
+from dctw_gui.cli.common import PATH, say
 from dctw_gui.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     from dctw_gui.project.document import Request
 
 PREFIX = "method_"
+
+method_option = click.option(
+    "-m", "--method", default="auto", metavar="METHOD", help="One of `dctw methods`; by default auto."
+)
+model_option = click.option("--model", type=PATH, metavar="MODEL", help="Use a model from `dctw train`.")
 
 
 class MethodCommand(click.Command):
@@ -36,7 +41,7 @@ class MethodCommand(click.Command):
         return super().invoke(ctx)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        own = super().get_params(ctx)
+        own = [param for param in super().get_params(ctx) if isinstance(param, click.Option)]
         for title, params in (("Options", own), ("Method options (see `dctw methods NAME`)", self._flags)):
             if rows := [row for param in params if (row := param.get_help_record(ctx))]:
                 with formatter.section(title):

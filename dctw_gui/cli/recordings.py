@@ -107,7 +107,10 @@ def recording_options(function: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def entries_of(sources: Sequence[Source], settings: Settings) -> tuple[Entry, ...]:
+def entries_of(
+    sources: Sequence[Source], settings: Settings, numbers: Sequence[int] = ()
+) -> tuple[Entry, ...]:
+    """Apply the flags. `numbers` are what FILE= may call the sources: by default 1, 2, 3 and so on."""
     from dctw_gui.project.document import Entry
 
     chosen: list[dict[str, Any]] = [{} for _ in sources]
@@ -121,7 +124,7 @@ def entries_of(sources: Sequence[Source], settings: Settings) -> tuple[Entry, ..
                 raise InputError(
                     f"{setting.flag} takes {setting.form}, not '{value}'. {setting.help}"
                 ) from None
-            for index in _named(target, sources, setting.flag):
+            for index in _named(target, sources, numbers or range(1, len(sources) + 1), setting.flag):
                 chosen[index][name] = parsed
     return tuple(
         Entry(
@@ -132,15 +135,15 @@ def entries_of(sources: Sequence[Source], settings: Settings) -> tuple[Entry, ..
     )
 
 
-def _named(target: str, sources: Sequence[Source], flag: str) -> list[int]:
+def _named(target: str, sources: Sequence[Source], numbers: Sequence[int], flag: str) -> list[int]:
     found = [
         index
         for index, source in enumerate(sources)
-        if target in ("", str(index + 1), source.name, source.path.name)
+        if target in ("", str(numbers[index]), source.name, source.path.name)
         or Path(target) in (source.path, source.path.parent / source.name)
     ]
     if not found:
-        known = ", ".join(f"{index + 1} or {source.name}" for index, source in enumerate(sources))
+        known = ", ".join(f"{numbers[k]} or {source.name}" for k, source in enumerate(sources[:10]))
         raise InputError(f"{flag}: '{target}' is not one of the recordings, which are: {known}.")
     return found
 

@@ -76,15 +76,17 @@ def _degrees(performance: Performance, moments: Floats) -> dict[str, tuple[Float
         "Head": (2 * turn, 0, 7 * stress - 3 * jaw - 7 * smile),
     }
     for (side, sign), raised in zip(_SIDES.items(), performance.hands.at(moments), strict=True):
-        beat = raised * stress
+        beat = (0.3 + 0.7 * raised) * (
+            0.6 * stress + 0.4 * jaw
+        )  # every syllable is marked, and a stressed one more
         angles |= {
             side + "Arm": (
                 sign * (8 + 9 * raised + 17 * smile),
-                sign * (38 * smile + 14 * beat - 6),
+                sign * (38 * smile + 20 * beat - 6),
                 -14 * raised,
             ),
-            side + "ForeArm": (0, 0, 26 * beat - 18 - 82 * raised - 16 * smile),
-            side + "Hand": (sign * 14 * smile, 0, 24 * beat - 10 * raised),
+            side + "ForeArm": (0, 0, -18 - 34 * beat - 56 * raised - 16 * smile),
+            side + "Hand": (sign * 14 * smile, 0, 8 * raised - 26 * beat),
             side + "UpLeg": (1.5 * lean, 0, -4 - 4 * stress),
             side + "Leg": (0, 0, 8 + 8 * stress),
             side + "Foot": (-1.5 * lean, -5 * turn, -4 - 4 * stress),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import cv2
 import numpy as np
@@ -49,7 +49,7 @@ class Puppet:
         self._chin = np.clip((portrait.y - MOUTH_Y - 0.1) / 0.3, 0, 1) * portrait.bump(0, 0.95, 0.7, 0.35)
 
     def picture(self, now: Expression) -> Picture:
-        picture = cv2.addWeighted(self._neutral, 1 - now.smile, self._smiling, now.smile, 0)
+        picture = cast(Picture, cv2.addWeighted(self._neutral, 1 - now.smile, self._smiling, now.smile, 0))
         light = self._looks.brightness
         with Patch(picture, self._portrait, (-0.58, -0.46, 0.58, 0.0), light) as patch:
             for side in (-1, 1):
@@ -65,7 +65,9 @@ class Puppet:
             0.09 * now.jaw
         )
         columns, rows = portrait.columns - across * portrait.scale, portrait.rows - down * portrait.scale
-        return cv2.remap(picture, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return cast(
+            Picture, cv2.remap(picture, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        )
 
     def _draw_eye(self, patch: "Patch", side: int, now: Expression) -> None:
         looks, centre = self._looks, side * self._looks.eye_distance

@@ -66,7 +66,7 @@ def _resonance(frequency: Floats | float, bandwidth: float) -> np.ndarray:
 
 def _tract(formants: list[Floats]) -> np.ndarray:
     response = 0.22 / (1 - 0.9 * _DELAY)  # real glottal pulses are rounded, so their harmonics fall off
-    for formant, bandwidth in zip([*formants, FOURTH_FORMANT], BANDWIDTHS, strict=True):
+    for formant, bandwidth in zip([*formants, np.array([FOURTH_FORMANT])], BANDWIDTHS, strict=True):
         response = response * _resonance(formant, bandwidth)
     return response
 

@@ -1,18 +1,16 @@
 """One file that holds a dataclass with its arrays: a zip of JSON and .npy members, with no pickle."""
 
 import zipfile
-import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from tokenize import TokenError
 from typing import TypeVar
 
 import numpy as np
 
 from dctw_gui.core.errors import InputError
 from dctw_gui.core.files import replacing
+from dctw_gui.media.reading import file_size, parsed_by_library
 from dctw_gui.project.encoding import Format, decode, encode
 
 T = TypeVar("T")
@@ -25,13 +23,17 @@ MOST_INFLATION = 200 * 10**6
 
 
 def write_archive(path: Path, format: Format[T], value: T, inputs: Iterable[Path] = ()) -> None:
-    """Write the whole file or nothing, and never one that `read_archive` would refuse for its size."""
+    """Write the whole file or nothing, and never one that `read_archive` would refuse."""
     arrays: dict[int, tuple[str, np.ndarray]] = {}
 
     def name_of(array: np.ndarray) -> str:
         return arrays.setdefault(id(array), (f"arrays/{len(arrays)}.npy", array))[0]
 
-    content = encode(format, value, name_of, path.resolve().parent)
+    try:
+        content = encode(format, value, name_of, path.resolve().parent)
+        decode(format, content, dict(arrays.values()).__getitem__, path)
+    except ValueError as error:
+        raise InputError(f"{path}: was not written, as it would not open again ({error}).") from error
     with replacing(path, inputs) as scratch:
         with zipfile.ZipFile(scratch, "w") as archive:
             archive.writestr(CONTENT, content, zipfile.ZIP_DEFLATED)
@@ -42,8 +44,9 @@ def write_archive(path: Path, format: Format[T], value: T, inputs: Iterable[Path
 
 
 def read_archive(path: Path, format: Format[T]) -> T:
-    with reporting_damage(path, format.name), zipfile.ZipFile(path) as archive:
-        _check_size(archive, path.stat().st_size, path)
+    size = file_size(path)
+    with parsed_by_library(path, f"a {format.name}"), zipfile.ZipFile(path) as archive:
+        _check_size(archive, size, path)
 
         @cache
         def array_named(name: str) -> np.ndarray:
@@ -56,31 +59,6 @@ def read_archive(path: Path, format: Format[T]) -> T:
         with archive.open(CONTENT) as member:
             content = member.read(MOST_CONTENT_BYTES)
         return decode(format, content, array_named, path)
-
-
-@contextmanager
-def reporting_damage(path: Path, kind: str) -> Iterator[None]:
-    """Turn whatever a damaged file raises while it is read into a message."""
-    damage = (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        KeyError,
-        ValueError,
-        RuntimeError,
-        TokenError,
-        SyntaxError,
-    )
-    try:
-        yield
-    except InputError:
-        raise
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror or error}.") from error
-    except (MemoryError, OverflowError) as error:
-        raise InputError(f"{path}: it needs more memory than there is.") from error
-    except damage as error:
-        raise InputError(f"{path}: it is damaged, or is not a {kind} ({error}).") from error
 
 
 def _check_size(archive: zipfile.ZipFile, file_bytes: int, path: Path) -> None:

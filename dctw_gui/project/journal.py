@@ -20,13 +20,12 @@ from filelock import FileLock
 from dctw_gui.core.errors import InputError
 from dctw_gui.core.files import replacing
 from dctw_gui.media.folders import own_folder
-from dctw_gui.project.archive import CONTENT, reporting_damage
+from dctw_gui.media.reading import parsed_by_library
+from dctw_gui.project.archive import CONTENT
 from dctw_gui.project.document import new_id
 from dctw_gui.project.encoding import Format, decode, encode
+from dctw_gui.project.links import Stamp
 from dctw_gui.project.project_file import Saved
-
-Stamp = tuple[int, int]
-"""A file's size and the time of its last change."""
 
 
 @dataclass(frozen=True)
@@ -136,7 +135,7 @@ def recoveries() -> list[Recovery]:
 
 
 def _read(folder: Path, array_named: Callable[[str], np.ndarray]) -> Unsaved:
-    with reporting_damage(folder / CONTENT, JOURNAL.name):
+    with parsed_by_library(folder / CONTENT, f"a {JOURNAL.name}"):
         return decode(JOURNAL, (folder / CONTENT).read_bytes(), array_named, folder / CONTENT)
 
 

@@ -9,9 +9,19 @@ from typing import Literal
 from dctw_gui.project.document import Document, Entry
 
 Trouble = Literal["missing", "changed"]
+Stamp = tuple[int, int]
 
 BLOCK = 2**18
 BLOCKS = 64
+
+
+def stamp(path: Path) -> Stamp | None:
+    """A file's size and the time of its last change: a quick way to notice that it was written."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
 
 
 def fingerprint(path: Path) -> str | None:

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -55,11 +56,11 @@ def execute(
     return Run(run_name(method.name, options), request, ids, alignment, seconds, recipes, tiers)
 
 
-def sources_to_align(files: Sequence[str | Path]) -> list[Source]:
+def sources_to_align(files: Sequence[str | Path | Source]) -> list[Source]:
     """The recordings that files name. One file alone stands for its picture and its sound."""
-    sources = [Source.parse(file) for file in files]
+    sources = [file if isinstance(file, Source) else Source.parse(file) for file in files]
     if len(sources) == 1 and not sources[0].stream and len(streams := streams_of(sources[0].path)) > 1:
-        return [Source(sources[0].path, stream) for stream in streams]
+        return [replace(sources[0], stream=stream) for stream in streams]
     return sources
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from dctw_gui.core.errors import InputError
 from dctw_gui.project.document import Document
-from dctw_gui.project.journal import Journal, Recovery, Stamp, Unsaved
-from dctw_gui.project.links import Links, Trouble
+from dctw_gui.project.journal import Journal, Recovery, Unsaved
+from dctw_gui.project.links import Links, Stamp, Trouble, stamp
 from dctw_gui.project.project import Change, Project
 from dctw_gui.project.project_file import Saved, read_project, write_project
 from dctw_gui.project.signal import Signal
@@ -37,8 +37,8 @@ def load(source: Path | Recovery) -> Loaded:
     if isinstance(source, Recovery):
         unsaved = source.read()
         return Loaded(unsaved.work, unsaved.path, unsaved.stamp, source)
-    stamp = _stamp(source)
-    return Loaded(read_project(source), source.resolve(), stamp)
+    before = stamp(source)
+    return Loaded(read_project(source), source.resolve(), before)
 
 
 @dataclass(frozen=True)
@@ -110,15 +110,15 @@ class Storage:
         if target is None:
             raise InputError("The project has no file yet. Choose a name for it.")
         with self._writing:
-            if path is None and _stamp(target) not in (None, self._state.stamp):
+            if path is None and stamp(target) not in (None, self._state.stamp):
                 raise ChangedOnDisk(f"{target}: another program has changed it since it was opened here.")
-            with suppress(InputError, OSError):
+            with suppress(ValueError, OSError):
                 self.flush()  # a crash just after saving must not offer older work than the file holds
             write_project(target, Saved(state.document, state.links.fingerprints(state.document)))
             with self._changing:
                 if self._state.links is state.links:  # still the same project
                     self._state = replace(
-                        self._state, saved=state.document, path=target.resolve(), stamp=_stamp(target)
+                        self._state, saved=state.document, path=target.resolve(), stamp=stamp(target)
                     )
             with suppress(InputError, OSError):
                 self.flush()
@@ -174,18 +174,10 @@ class Storage:
             try:
                 self.flush()
                 failing = False
-            except (InputError, OSError) as error:
+            except Exception as error:  # whatever it was, the user must learn of it
                 self._pending.set()
                 if not failing:
                     self.autosave_failed.emit(f"Unsaved edits are not protected against a crash: {error}")
                 failing = True
             if self._closing.wait(AUTOSAVE_SECONDS):
                 return
-
-
-def _stamp(path: Path) -> Stamp | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns

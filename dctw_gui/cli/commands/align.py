@@ -9,7 +9,7 @@ import click
 
 from dctw_gui.cli import common
 from dctw_gui.cli.common import say
-from dctw_gui.cli.method_flags import MethodCommand, request_for
+from dctw_gui.cli.method_flags import MethodCommand, method_option, model_option, request_for
 from dctw_gui.cli.recordings import (
     SETTINGS_HELP,
     Anchors,
@@ -26,10 +26,8 @@ if TYPE_CHECKING:
 @click.command("align", cls=MethodCommand, epilog=SETTINGS_HELP)
 @click.argument("files", nargs=-1, required=True, metavar="A [B C...]")
 @common.output_option("MAP.csv", "Where to write the time map; optional with --json.", required=False)
-@click.option(
-    "-m", "--method", default="auto", metavar="METHOD", help="One of `dctw methods`; by default auto."
-)
-@click.option("--model", type=common.PATH, metavar="MODEL", help="Align with a model from `dctw train`.")
+@method_option
+@model_option
 @anchor_option
 @common.device_option
 @common.seed_option
@@ -53,8 +51,10 @@ def command(
     clip.mp4#video and clip.mp4#audio name one stream of a file; one file alone aligns its picture with its
     own sound.
     """
-    from dctw_gui.media.map_file import column_names, write_map
+    from dctw_gui.media.map_file import column_names
     from dctw_gui.project.document import Document
+    from dctw_gui.project.map_export import write_alignment
+    from dctw_gui.project.models import apply_model, load_model
     from dctw_gui.project.running import execute, pins_at, sources_to_align
 
     if output is None and not as_json:
@@ -64,8 +64,6 @@ def command(
     inputs = [source.path for source in sources] + ([model] if model else [])
     if output:
         common.check_output(output, inputs)
-    if model:
-        from dctw_gui.project.models import apply_model, load_model
     trained = load_model(model) if model else None
     request = request_for(method, trained, options, seed, device)
     document = Document(entries, pins=pins_at(anchors, entries))
@@ -76,14 +74,7 @@ def command(
             else execute(document, request, progress)
         )
     if output:
-        certainty = run.alignment.certainty
-        write_map(
-            output,
-            run.alignment.time_map,
-            sources,
-            {} if certainty is None else {"confidence": certainty},
-            inputs,
-        )
+        write_alignment(output, run.alignment, sources, inputs)
     names = column_names(sources)
     _tell(run, names)
     if as_json:
