@@ -95,7 +95,7 @@ def lead_in(world: Floats) -> int:
     shape = opening - opening.mean(1, keepdims=True)
     steps = np.sqrt((np.diff(shape, axis=0) ** 2).mean((1, 2)))
     early, usual = steps[:LEAD_IN_FRAMES], np.percentile(steps[LEAD_IN_FRAMES:], 90)
-    if early.max() <= max(4 * usual, 0.05 * shape.std()):
+    if early.max() <= max(3 * usual, 0.05 * shape.std()):
         return 0
     return 1 + int(np.flatnonzero(early > max(2 * usual, 0.02 * early.max()))[-1])
 
