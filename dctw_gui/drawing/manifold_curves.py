@@ -53,7 +53,7 @@ def _start(plot: pg.PlotWidget, theme: Theme, x_title: str, y_title: str) -> Non
     plot.clear()
     style_plot(plot, theme, x_title, y_title)
     plot.setMouseEnabled(False, False)
-    plot.setXRange(0, 100, padding=0.02)
+    plot.setXRange(0, 100, padding=0.045)
     plot.getAxis("bottom").setTickSpacing(25, 25)
 
 

@@ -45,7 +45,7 @@ class Figure:
     def of(cls, positions: Floats, parents: tuple[int, ...] | None, up_axis: int) -> Figure:
         """Measure a body from its positions (frames, points, 3), in which gaps are NaN."""
         poses = positions[:: max(1, len(positions) // SAMPLED_POSES)]
-        poses = poses[np.isfinite(poses).all(2).any(1)]
+        poses = poses[np.isfinite(poses.sum(2)).any(1)]
         if len(poses) == 0:
             return cls(parents, up_axis, 1.0, 0.0, 0.5)
         low, high = np.nanmin(poses, 1), np.nanmax(poses, 1)
@@ -67,7 +67,7 @@ def draw_pose(
 ) -> None:
     """Draw one pose (points, 3) in the middle of `area`: the camera follows the body over the floor."""
     points = np.roll(pose, 1 - figure.up_axis, axis=1)  # a cyclic shift keeps left and right
-    seen = np.isfinite(points).all(1)
+    seen = np.isfinite(points.sum(1))
     if not seen.any():
         return
     centre = points[seen].mean(0)

@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QApplication
 from dctw_gui.gui.demo import open_demo
 from dctw_gui.gui.window import Window
 
+TITLE_BAR = 40
+
 
 def application() -> QApplication:
     app = QApplication.instance() or QApplication(["dctw"])
@@ -22,7 +24,12 @@ def run(paths: Sequence[str], demo: bool = False) -> int:
     app = application()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would sit on Ctrl+C
     window = Window()
-    window.show()
+    room = window.screen().availableSize()
+    if room.width() > window.width() and room.height() > window.height() + TITLE_BAR:
+        window.show()
+    else:
+        window.resize(room * 0.9)
+        window.showMaximized()
     if demo:
         open_demo(window.session)
     if paths:

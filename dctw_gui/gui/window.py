@@ -24,6 +24,7 @@ from dctw_gui.gui.widgets.status import Banner, JobStatus
 from dctw_gui.gui.widgets.theme import RESOURCES, apply_theme, system_theme
 
 TITLE = "DCTW"
+USUAL_SIZE = QSize(1480, 880)
 GAP = 6
 TOLD_MILLISECONDS = 10_000
 
@@ -43,6 +44,7 @@ class Window(QMainWindow):
         """Where the players go."""
         self.bottom = column()
         """Where the transport and the timeline go."""
+        self._body = QWidget()
         self._menus: dict[str, QMenu] = {}
         self._fresh_menus: set[str] = set()
         self._conditions: list[tuple[Callable[[bool], None], Callable[[], object]]] = []
@@ -54,7 +56,7 @@ class Window(QMainWindow):
         self.session.set_theme(system_theme())
         self._install_parts()
         self._update_actions()
-        self.centralWidget().setFocus()
+        self.release_focus()
 
     def add_tab(self, title: str, build: Callable[[], QWidget]) -> None:
         """`build` is called when the tab is first shown."""
@@ -99,6 +101,10 @@ class Window(QMainWindow):
             self._menus[name].addSeparator()
         return self._menus[name]
 
+    def release_focus(self) -> None:
+        """End the typing in any field, so that its value counts and single keys work again."""
+        self._body.setFocus()
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
@@ -117,17 +123,18 @@ class Window(QMainWindow):
         top = _splitter(
             "top", across, (framed(self.stage, ""), 660), (framed(column(self.tabs, margin=4)), 440)
         )
-        work = _splitter("work", down, (top, 410), (framed(self.bottom, ""), 330))
+        work = _splitter("work", down, (top, 365), (framed(self.bottom, ""), 375))
         whole = _splitter("whole", across, (framed(self.sidebar, ""), 276), (work, 1100))
         whole.setStretchFactor(0, 0)
         layout = column(self.banner, (whole, 1))
         layout.setContentsMargins(GAP + 2, 2, GAP + 2, 0)
-        self.setCentralWidget(framed(layout, ""))
-        self.centralWidget().setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._body.setLayout(layout)
+        self._body.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setCentralWidget(self._body)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setMinimumHeight(self.fontMetrics().height() + 14)
         self.statusBar().addPermanentWidget(JobStatus(self.session.jobs))
-        self.resize((self.screen().availableSize() - QSize(8, 40)).boundedTo(QSize(1480, 900)))
+        self.resize(USUAL_SIZE)
         for name in ("File", "Edit", "Align", "Playback", "View", "Help"):
             self.menu(name)
 

@@ -13,13 +13,14 @@ def install(window: Window) -> None:
 
     def start() -> None:
         window.banner.dismiss()
-        live = session.runner.live
-        ticked = tuple(entry.id for entry in session.document.entries if entry.included)
-        if not (live and (live.request, live.entries) == (session.document.request, ticked)):
+        session.told.emit("")
+        document = session.document
+        wanted = document.request, tuple(entry.id for entry in document.entries if entry.included)
+        if wanted not in [(run.request, run.entries) for run in session.runner.pending]:
             session.runner.start()
 
     def align() -> None:
-        window.centralWidget().setFocus()  # ends the typing in a field, and frees Space to play
+        window.release_focus()
         window.opener.when_open(start)
 
     def back_out() -> None:
@@ -39,4 +40,3 @@ def install(window: Window) -> None:
     window.sidebar.addWidget(MethodPanel(session, align))
     window.sidebar.addWidget(RunsPanel(session), 2)
     session.runner.finished.connect(announce)
-    session.runner.live_changed.connect(lambda: session.runner.live and session.told.emit(""))

@@ -16,7 +16,7 @@ def install(window: Window) -> None:
     window.add_action(
         "Edit",
         "Remove the selected recording",
-        lambda: session.focus and remove_entry(session, session.focus),
+        lambda: remove_entry(session, str(session.focus)),
         enabled=lambda: session.focus,
     )
 

@@ -65,7 +65,7 @@ class PlayerArea(View):
                 self.panes[key].deleteLater()
             self.panes = {key: self.panes.get(key) or make() for key, make in wanted.items()}
             self._columns = 0
-            self._arrange()
+        self._arrange()
         self._welcome.setVisible(not wanted)
         self._area.setVisible(bool(wanted))
 
@@ -77,10 +77,13 @@ class PlayerArea(View):
         columns = max(
             range(1, max(1, min(count, self.width() // SMALLEST_PANE[0])) + 1), key=self._picture_size
         )
+        panes = list(self.panes.values())
+        for k in range(max(columns, self._grid.columnCount())):
+            self._grid.setColumnStretch(k, 0 if k >= columns else _share(panes[k]) if count == columns else 1)
         if columns == self._columns:
             return
         self._columns = columns
-        for k, pane in enumerate(self.panes.values()):
+        for k, pane in enumerate(panes):
             pane.setMinimumHeight(SMALLEST_PANE[1])
             pane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self._grid.removeWidget(pane)
@@ -93,3 +96,8 @@ class PlayerArea(View):
         if height < SMALLEST_PANE[1]:
             return 0, columns
         return min(self.width() / columns - PANE_MARGINS[0], (height - PANE_MARGINS[1]) * 4 / 3), columns
+
+
+def _share(pane: View) -> int:
+    """In a single row, pictures get more of the width: the other players can do with less."""
+    return 2 if isinstance(pane, Pane) and not isinstance(pane.media.recording, Video) else 3

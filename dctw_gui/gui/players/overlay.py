@@ -41,7 +41,9 @@ class OverlayPane(View):
         self.player = OverlayPlayer(session, *self._media)
         self._names = ShortLabel(role="strong"), ShortLabel(role="strong")
         self._names[1].setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self._blend = QSlider(Qt.Orientation.Horizontal, maximum=100, value=50)
+        self._blend = QSlider(Qt.Orientation.Horizontal)
+        self._blend.setMaximum(100)
+        self._blend.setValue(50)
         self._blend.setAccessibleName("Blend")
         self._blend.valueChanged.connect(self.follow_clock)
         self.setProperty("role", "panel")
@@ -50,7 +52,7 @@ class OverlayPane(View):
 
     def refresh(self) -> None:
         for name, entry_id in zip(self._names, self._ids, strict=True):
-            name.setText(self.session.title(entry_id))
+            name.setText(self.session.title(entry_id) if self.session.has(entry_id) else "")
 
     def follow_clock(self) -> None:
         sync, now = self.session.sync, self.session.clock.seconds

@@ -58,6 +58,8 @@ class Pane(View):
         self.setLayout(layout)
 
     def refresh(self) -> None:
+        if not self.session.has(self.entry_id):
+            return  # removed while this pane was hidden, and its owner is about to notice
         self._letter.setText(self.session.letter(self.entry_id))
         self._alone.setChecked(self.session.only == (self.entry_id,))
         self._note.setText(self.media.problem or "Opening…")

@@ -45,7 +45,7 @@ class RegionTools(QWidget):
             self._session.jobs.start(
                 "Tracking the crop",
                 lambda progress: _crops(document, entry_id, progress),
-                lambda crops: isValid(self) and choice == self._choice and self._show(crops),
+                lambda crops: self._show(crops) if isValid(self) and choice == self._choice else None,
             )
 
     def _show(self, crops: Floats | None) -> None:

@@ -93,7 +93,8 @@ class _Scrubber(QSlider):
     """Goes straight to where it is pressed."""
 
     def __init__(self, clock: Clock) -> None:
-        super().__init__(Qt.Orientation.Horizontal, maximum=STEPS)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(STEPS)
         self._clock = clock
         self.setAccessibleName("Position")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

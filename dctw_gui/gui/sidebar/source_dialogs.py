@@ -43,7 +43,8 @@ class _Dialog(QDialog):
 
 def _rate_box() -> QDoubleSpinBox:
     """Blank until a rate is typed: there is no safe guess."""
-    box = QDoubleSpinBox(decimals=3, maximum=1e6, specialValueText=" ")
+    box = QDoubleSpinBox(decimals=3, maximum=1e6)
+    box.setSpecialValueText(" ")
     box.setAccessibleName("Frames per second")
     return box
 
@@ -105,7 +106,7 @@ class PartDialog(_Dialog):
             box.setValue(value)
             box.setAccessibleName(name)
             box.valueChanged.connect(self._check)
-        self._channels = QListWidget(uniformItemSizes=True)
+        self._channels = QListWidget()
         for name in whole.all_channels:
             item = QListWidgetItem(name, self._channels)
             item.setCheckState(_tick(not source.channels or name in source.channels))

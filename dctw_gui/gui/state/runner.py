@@ -35,6 +35,8 @@ class Runner(QObject):
         super().__init__(parent)
         self._project, self._jobs = project, jobs
         self.live: LiveRun | None = None
+        self.pending: list[LiveRun] = []
+        """The live run, and those that wait."""
 
     def start(self, request: Request | None = None, model: Model | None = None) -> Job[Run]:
         """Queue a run on the ticked entries. Its result joins the document and becomes the current run."""
@@ -49,12 +51,13 @@ class Runner(QObject):
 
             return execute(document, chosen, progress, model)
 
+        self.pending.append(live)
         return self._jobs.start(
             f"Aligning with {chosen.method}",
             work,
             self._keep,
             updated=lambda update: self._follow(live, update),
-            ended=lambda: self._set_live(None),
+            ended=lambda: self._end(live),
         )
 
     def _follow(self, live: LiveRun, update: Update) -> None:
@@ -63,6 +66,10 @@ class Runner(QObject):
             live.time_map = update.round.time_map or live.time_map
         if update.round or live is not self.live:
             self._set_live(live)
+
+    def _end(self, live: LiveRun) -> None:
+        self.pending.remove(live)
+        self._set_live(None)
 
     def _set_live(self, live: LiveRun | None) -> None:
         self.live = live

@@ -79,6 +79,9 @@ class Session(QObject):
     def document(self) -> Document:
         return self.project.document
 
+    def has(self, entry_id: str) -> bool:
+        return any(entry.id == entry_id for entry in self.document.entries)
+
     def media(self, entry_id: str) -> Media:
         return self.library[self.document.entry(entry_id).source]
 

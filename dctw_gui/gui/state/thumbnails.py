@@ -12,7 +12,7 @@ from dctw_gui.drawing.pictures import to_image
 from dctw_gui.gui.state.workers import Workers
 from dctw_gui.media.recording import Video
 
-HEIGHT = 72
+HEIGHT = 84
 SPREAD = 64
 """This many cover the whole video, and are always kept."""
 MOST = 256

@@ -33,8 +33,7 @@ class PathTab(View):
 
     def refresh(self) -> None:
         session, live = self.session, self.session.runner.live
-        known = {entry.id for entry in session.document.entries}
-        forming = live if live and live.time_map and known.issuperset(live.entries) else None
+        forming = live if live and live.time_map and all(map(session.has, live.entries)) else None
         run = None if forming else session.run
         entries = forming.entries if forming else run.entries if run else ()
         time_map = forming.time_map if forming else run.alignment.time_map if run else None

@@ -27,7 +27,8 @@ class Canvas(QWidget):
         self.rows: list[Row] = []
         """The first, the ruler, does not scroll."""
         self.span = self.view = (0.0, 1.0)
-        self.scroll_bar = QScrollBar(Qt.Orientation.Vertical, singleStep=20)
+        self.scroll_bar = QScrollBar(Qt.Orientation.Vertical)
+        self.scroll_bar.setSingleStep(20)
         self._sync = Sync()
         self._picture: QPixmap | None = None
         self._held: tuple[str, float | None] | None = None

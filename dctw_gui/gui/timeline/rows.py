@@ -75,7 +75,7 @@ class Ruler(Row):
 
 
 class TierRow(Row):
-    least, most = 19, 22
+    least, most = 17, 22
 
     def __init__(self, session: Session, entry_id: str, tier: Tier) -> None:
         super().__init__(session, entry_id)
@@ -95,7 +95,7 @@ class TierRow(Row):
 class Ribbons(Row):
     """Joins the moments of two neighbours that the current run pairs."""
 
-    least, most = 20, 70
+    least, most = 18, 76
     selectable = False
 
     def __init__(self, session: Session, upper: str, lower: str) -> None:

@@ -21,7 +21,7 @@ BADGE = 18
 
 
 class Strip(Row):
-    least, most = 34, 72
+    least, most = 32, 84
 
     def __init__(self, session: Session, entry_id: str) -> None:
         super().__init__(session, entry_id)

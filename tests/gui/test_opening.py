@@ -1,0 +1,130 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDoubleSpinBox, QLabel, QLineEdit
+
+from dctw_gui.gui.players.pane import Pane
+from dctw_gui.gui.sidebar.recordings import RecordingCard
+from dctw_gui.gui.widgets.choices import Dropdown
+from dctw_gui.media.encoding import media_writer
+from tests.media_files import bursts, make_table, numbered_picture, wandering
+
+
+@pytest.fixture
+def clip(tmp_path):
+    with media_writer(tmp_path / "clip.mp4", size=(64, 48), sample_rate=16_000) as writer:
+        for number in range(25):
+            writer.add_picture(numbered_picture(number))
+        writer.add_sound(bursts(1.0))
+    return tmp_path / "clip.mp4"
+
+
+def kinds(user):
+    return [user.session.media(entry.id).recording.kind for entry in user.session.shown]
+
+
+def test_bad_files_get_a_plain_message_and_the_rest_open(user, videos, tmp_path):
+    (tmp_path / "empty.wav").touch()
+    (tmp_path / "a&amp;b.mp4").write_text("not a video")
+    user.drop(tmp_path / "gone.mp4", tmp_path / "empty.wav", videos[0], tmp_path / "a&amp;b.mp4")
+    assert all(name in user.text(user.window.banner) for name in ("gone.mp4", "empty.wav", "a&amp;b.mp4"))
+    assert all(
+        label.textFormat() == Qt.TextFormat.PlainText
+        for label in user.find(QLabel, within=user.window.banner)
+    )
+    user.press("Esc", "Right")
+    assert not user.window.banner.isVisible() and user.number_shown(0) == 1
+
+
+def test_a_clip_alone_is_picture_against_sound_until_another_file_comes(user, clip, videos):
+    user.drop(clip)
+    assert kinds(user) == ["video", "sound"]
+    user.drop(videos[0])
+    assert kinds(user) == ["video", "video"]
+
+
+def test_a_clip_beside_another_is_a_picture_that_can_become_its_sound(user, clip, videos):
+    user.drop(videos[0], clip)
+    assert kinds(user) == ["video", "video"] and user.session.heard == user.ids[1]
+    user.choose(user.find(Dropdown, "Use the file's")[0], "Sound")
+    user.settle()
+    assert kinds(user) == ["video", "sound"]
+
+
+def test_the_window_asks_for_a_rate_that_the_file_lacks(user, tmp_path):
+    np.save(tmp_path / "values.npy", wandering(60, 3))
+    user.drop(tmp_path / "values.npy")
+    dialog = user.dialog()
+    user.click("OK", dialog)
+    assert dialog.isVisible() and "values.npy" in user.text(dialog)
+    QTest.keyClicks(user.find(QDoubleSpinBox, within=dialog)[0], "30")
+    user.click("OK", dialog)
+    user.settle()
+    assert user.session.media(user.ids[0]).recording.duration == pytest.approx(2)
+
+
+def test_trim_and_columns_are_one_edit_that_undoes(user, tmp_path):
+    user.drop(make_table(tmp_path / "table.csv", frames=100))
+    user.pick(user.find(RecordingCard)[0].menu, "Trim and channels")
+    dialog = user.dialog()
+    (start,) = user.find(QDoubleSpinBox, "From", dialog)
+    start.selectAll()
+    QTest.keyClicks(start, "1")
+    user.click("None", dialog)
+    QTest.keyClicks(next(line for line in user.find(QLineEdit, within=dialog) if line.placeholderText()), "c")
+    user.click("All", dialog)
+    user.click("OK", dialog)
+    user.settle()
+    table = user.session.media(user.ids[0]).recording
+    assert table.columns == ("c",) and table.times[0] == pytest.approx(1)
+    user.press("Ctrl+Z")
+    user.settle()
+    assert user.session.media(user.ids[0]).recording.values.shape == (100, 4)
+
+
+def test_a_region_is_drawn_on_the_player(user, videos):
+    user.drop(videos[0])
+    player = user.pane(0).players[0]
+    area = player.picture_area.toRect()
+    user.click("Draw the region")
+    user.drag(player, area.center(), area.topLeft() + QPoint(area.width() // 4, -5))
+    region = user.session.document.entries[0].features.region
+    assert (region.left, region.top, region.width, region.height) == pytest.approx(
+        (0.25, 0, 0.25, 0.5), abs=0.01
+    )
+    user.press("Ctrl+Z")
+    assert player.region is None
+
+
+def test_removing_a_recording_while_it_plays_undoes_with_its_run(user, videos):
+    user.drop(*videos)
+    run = user.give_run([[0, 0], [3.96, 5.96]])
+    user.press("Space")
+    user.pick(user.find(RecordingCard)[0].menu, "Remove")
+    user.settle()
+    assert user.session.run is None and len(user.find(Pane)) == 1
+    user.press("Ctrl+Z")
+    user.settle()
+    assert user.session.run is run and len(user.find(Pane)) == 2
+
+
+def test_only_the_videos_in_sight_are_decoded(user, videos):
+    user.drop(*[videos[0]] * 30)
+    decoded = [pane for pane in user.find(Pane) if pane.players[0].feed.frame is not None]
+    assert len(user.find(Pane)) == 30 and 0 < len(decoded) <= 12
+
+
+def test_the_window_shows_before_anything_slow_is_imported():
+    script = (
+        "import sys; from dctw_gui.gui.app import Window, application; app = application();"
+        "window = Window(); window.show(); print(*sys.modules)"
+    )
+    loaded = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert "dctw_gui.gui.parts.path" in loaded
+    assert not {"torch", "numba", "librosa", "scipy.signal", "cv2", "dctw_gui.methods.registry"} & set(loaded)

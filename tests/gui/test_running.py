@@ -1,0 +1,112 @@
+import threading
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit, QSpinBox
+
+from dctw_gui.core.alignment import Alignment, Round
+from dctw_gui.core.options import Options, option
+from dctw_gui.core.timemap import TimeMap
+from dctw_gui.gui.sidebar.runs import RunCard
+from dctw_gui.gui.tabs.path_plot import PathPlot
+from dctw_gui.gui.widgets.choices import Dropdown
+from dctw_gui.methods.registry import all_methods
+from dctw_gui.methods.shared.method import Method
+from tests.gui.driving import LEFT
+from tests.media_files import make_table
+
+HALF_WAY = TimeMap(np.array([[0.0, 0.0], [1.0, 0.5], [2.0, 2.0]]))
+
+
+@dataclass(frozen=True)
+class Patience(Options):
+    trust: float = option(0.9, "The confidence to report.", minimum=0, maximum=1)
+
+
+@pytest.fixture
+def finish(monkeypatch):
+    """Adds a method, "waiting", which shows a path and then runs until this event is set."""
+    event = threading.Event()
+
+    def run(problem, options, progress):
+        progress.report(0.5, "Half way", Round(HALF_WAY))
+        while not event.wait(0.01):
+            progress.check()
+        return Alignment(HALF_WAY, confidence=options.trust, notes=("<b>A note</b>",))
+
+    monkeypatch.setitem(all_methods(), "waiting", Method("waiting", "Waiting", "Waits.", Patience, run, 999))
+    return event
+
+
+@pytest.fixture
+def ready(finish, user, tmp_path):
+    user.drop(*(make_table(tmp_path / f"{seed}.csv", seed=seed) for seed in range(2)))
+    user.choose(user.find(Dropdown, "Method")[0], "waiting")
+    return user
+
+
+def type_into(field, text):
+    field.setFocus()
+    field.selectAll()
+    QTest.keyClicks(field, text)
+
+
+def test_the_path_forms_live_and_cancel_leaves_no_run(ready):
+    ready.press("Return", "Return")
+    ready.wait(lambda: ready.find(PathPlot))
+    assert ready.find(PathPlot)[0].shown.time_map is HALF_WAY and "Half way" in ready.text()
+    ready.click("Cancel")
+    ready.settle()
+    assert (
+        not ready.session.document.runs and not ready.find(PathPlot) and not ready.window.banner.isVisible()
+    )
+
+
+def test_typed_options_reach_the_method_and_low_confidence_is_said_in_words(ready, finish):
+    finish.set()
+    ready.click("Options")
+    ready.press()
+    type_into(ready.find(QSpinBox, "Seed")[0], "7")
+    type_into(ready.find(QLineEdit, "Trust")[0], "0,499")
+    ready.press("Return")
+    ready.settle()
+    assert ready.session.run.request.seed == 7
+    said = ready.text(ready.find(RunCard)[0])
+    assert "Confidence 0.49" in said and "Low confidence" in said and "<b>A note</b>" in said
+
+
+def test_a_bad_option_is_refused_by_name(ready):
+    ready.click("Options")
+    ready.press()
+    type_into(ready.find(QLineEdit, "Trust")[0], "much")
+    ready.press("Return")
+    ready.settle()
+    assert "'trust' must be a number" in ready.text(ready.window.banner)
+
+
+def test_runs_are_chosen_renamed_and_deleted(ready):
+    first = ready.give_run([[0, 0], [2, 2]], confidence=0.9)
+    second = ready.give_run([[0, 0], [2, 1]], confidence=0.9)
+    assert "Low confidence" not in ready.text()
+    card = max(ready.find(RunCard), key=lambda card: card.y())
+    QTest.mouseClick(card, LEFT)
+    assert ready.session.run is first
+    ready.pick(card.menu, "Rename")
+    (name,) = ready.find(QLineEdit, within=ready.dialog())
+    type_into(name, "best")
+    QTest.keyClick(name, Qt.Key.Key_Return)
+    assert ready.session.run.name == "best"
+    ready.pick(card.menu, "Delete")
+    assert ready.session.document.runs == (second,) and ready.session.run is second
+
+
+def test_a_run_whose_recording_was_removed_meanwhile_is_not_kept(ready, finish):
+    ready.press("Return")
+    ready.wait(lambda: ready.find(PathPlot))
+    ready.press("Ctrl+Z", "Ctrl+Z")
+    finish.set()
+    ready.settle()
+    assert not ready.session.document.runs and "removed" in ready.text(ready.window.banner)
