@@ -49,6 +49,7 @@ _WORDS = [
     *b"{ } \" ' , ; # : \\ < > & ! [ ] = ROOT JOINT MOTION End begin end time frame start".split(),
     *(b"", b"\t", b"\n", b"\r", b" ", b"\0", b"\xff\xfe", b"\xff\xff\xff\x7f", b"\xff\xff", "²٣−".encode()),
 ]
+_VIDEOS = ("a.mp4", "a.mkv", "a.mpg", "a.ts", "a.flv", "a.wmv")
 _MAPPED = [Source.parse("a.mp4"), Source.parse("b.wav")]
 _LABELS = (Segment(0, 0.5, 'ŋ "a"'), Segment(0.25, 1, "b"), Segment(2, 2, "c", 0.5))
 _TIERS = (Tier("words", _LABELS, _LABELS[:1], PHASES), Tier("empty"))
@@ -94,7 +95,7 @@ PARSERS: dict[str, tuple[Callable[[Path], object], tuple[str, ...]]] = {
     "numpy": (_recording, ("a.npy", "a.npz")),
     "truncation": (
         lambda p: require_whole(p, p.stat().st_size),
-        ("a.wav", "a.ogg", "a.mp4", "a.mkv", "a.mpg"),
+        ("a.wav", "a.ogg", *_VIDEOS),
     ),
     "textgrid": (read_labels, ("a.TextGrid",)),
     "elan": (read_labels, ("a.eaf", "referring.eaf")),
@@ -125,7 +126,7 @@ def _write_seeds(folder: Path) -> None:
     np.savez_compressed(folder / "a.npz", time=np.arange(8), x=values)
     for name in ("a.wav", "a.ogg"):
         write_sound(folder / name, media_files.bursts(0.01), 16_000)
-    for name in ("a.mp4", "a.mkv", "a.mpg"):
+    for name in _VIDEOS:
         media_files.make_video(folder / name, 2)
     for name in ("a.TextGrid", "a.eaf", "labels.csv", "labels.txt"):
         write_labels(folder / name, _TIERS)
@@ -165,6 +166,7 @@ def _alarm(*_: object) -> None:
 class Outcome:
     executions: int = 0
     accepted: int = 0
+    cpu_seconds: float = 0
     failures: dict[str, Path] = field(default_factory=dict)
 
 
@@ -199,6 +201,7 @@ def fuzz(parser: str, folder: Path, seconds: float, seed: int) -> Outcome:
             signal.setitimer(signal.ITIMER_PROF, 0)
         for used in own.glob("input*"):
             used.unlink()
+    outcome.cpu_seconds = time.process_time()
     return outcome
 
 
@@ -221,7 +224,7 @@ def main() -> int:
     for name, outcome in outcomes.items():
         print(
             f"{name:11} {outcome.executions:9,} inputs {outcome.accepted:9,} accepted",
-            f"{len(outcome.failures):3} failures",
+            f"{outcome.cpu_seconds:5.0f} s of CPU {len(outcome.failures):3} failures",
         )
         for failure, kept in outcome.failures.items():
             print(f"    {failure}: {kept}")

@@ -34,6 +34,7 @@ _QUALITY = {
     "libx264": {"crf": "18", "preset": "veryfast"},
     "libvpx-vp9": {"crf": "24", "b": "0", "deadline": "realtime", "cpu-used": "6"},
 }
+_MOST_CHANNELS = {"libmp3lame": 2, "aac": 8, "flac": 8, "libopus": 8}
 _TICK = Fraction(1, 90_000)
 _BT601 = 6
 
@@ -117,6 +118,10 @@ def media_writer(
     if sound_codec is None or (size and video_codec is None):
         offer = WRITTEN_VIDEO_SUFFIXES if size else WRITTEN_SOUND_SUFFIXES
         raise InputError(f"{path}: {'video' if size else 'sound'} can be written as {', '.join(offer)}.")
+    if channels > _MOST_CHANNELS.get(sound_codec, channels):
+        raise InputError(
+            f"{path}: this format cannot hold {channels} channels of sound. Choose fewer, or WAV."
+        )
     with replacing(path, inputs) as scratch:
         try:
             with av.open(f"file:{scratch.absolute()}", "w") as container:

@@ -132,6 +132,7 @@ def posed(
     """The motion of a skeleton, from each joint's place and rotation in its parent's frame."""
     points = distinct(names)
     positions = forward_kinematics(parents, offsets, rotations)
+    positions[np.isnan(positions).any(-1)] = np.nan
     return Motion(
         source=source,
         times=times,

@@ -87,7 +87,7 @@ class SoundFile(Sound):
         path = self.source.path
         with open_container(path) as container, decoding(path):
             stream = next((s for s in container.streams.audio if s.index == self.stream), None)
-            if stream is None or stream.channels != len(self.all_channels):
+            if stream is None:
                 raise InputError(f"{path}: has changed since it was opened.")
             # Packed, because PyAV cannot hand over more than seven separate planes.
             to_floats = av.AudioResampler("flt")

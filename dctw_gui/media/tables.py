@@ -149,6 +149,8 @@ def write_table(path: Path, table: Table, inputs: Iterable[Path] = ()) -> None:
         with replacing(path, inputs) as scratch, scratch.open("wb") as file:
             np.savez(file, time=table.times, values=table.values)
         return
+    if path.suffix.lower() not in (".csv", ".tsv", ".txt"):
+        raise InputError(f"{path}: a table can be written as .csv, .tsv or .npz.")
     # NumPy's own scalars print float32 without the noise that widening it would add.
     rows = ((round(float(t), 9), *row) for t, row in zip(table.times, table.values, strict=True))
     write_csv(path, chain([("time", *table.columns)], rows), inputs)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ _SEEK_MARGINS = (0, 1, 4, 16)
 _SHORT_HOP = 8
 # A decoder may swallow a frame or two, such as the invisible ones of VP8.
 _MOST_DROPPED = 2
+_H264_FRESH_START = re.compile(rb"\0\0\x01[\x25\x45\x65]")  # an IDR slice
 
 
 class _Packet(NamedTuple):
@@ -100,7 +102,8 @@ def _index_packets(
     for packet in container.demux(stream):
         broken_end = packet.is_corrupt if packet.size else broken_end
         if packet.size and (packets or packet.is_keyframe):
-            packets.append(_Packet(packet.pts, packet.dts, packet.is_keyframe, packet.is_discard))
+            is_key = packet.is_keyframe and not (packets and _opens_a_group(container, packet))
+            packets.append(_Packet(packet.pts, packet.dts, is_key, packet.is_discard))
         if packets and not first:
             first = stream.decode(packet)
     if broken_end:
@@ -108,6 +111,12 @@ def _index_packets(
     if not first:
         raise InputError(f"{path}: its picture has no frames.")
     return _index(path, container.format.name, stream, packets), first[0]
+
+
+def _opens_a_group(container: InputContainer, key: av.Packet) -> bool:
+    """Frames that follow such a keyframe may be shown before it, and AVI does not say how many."""
+    unstamped = container.format.name == "avi" and key.stream.codec_context.name == "h264"
+    return unstamped and not _H264_FRESH_START.search(bytes(key))
 
 
 def _index(path: Path, container: str, stream: av.VideoStream, packets: list[_Packet]) -> PacketIndex:
@@ -199,7 +208,7 @@ class _Reader:
         begun = False
         for frame in chain.from_iterable(map(stream.decode, chain([key], packets))):
             if index.counted:
-                # The frames of an open group that are shown before its keyframe belong to the group before.
+                # A file that was cut from a longer one may begin with frames that lack their keyframe.
                 begun = begun or frame.key_frame or frame.pts == key.pts
                 if begun:
                     yield count, frame

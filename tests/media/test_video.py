@@ -62,6 +62,7 @@ def test_wide_pixels_widen_the_picture(tmp_path):
         ("a.mkv", "libx264", SHORT_GROUPS),
         ("a.ts", "libx264", SHORT_GROUPS),
         ("a.avi", "libx264", SHORT_GROUPS),
+        ("a.avi", "libx264", {**SHORT_GROUPS, "x264-params": "open-gop=1"}),
         ("a.avi", "mpeg4", {"g": "30", "bf": "2"}),
         ("a.mpg", "mpeg2video", {"g": "30", "bf": "2"}),
         ("a.webm", "libvpx", {"g": "40", "deadline": "realtime", "threads": "1"}),
@@ -103,6 +104,24 @@ def test_flash_and_beep_coincide_when_the_sound_starts_late(tmp_path, name):
     assert sound.span[0] + np.argmax(np.abs(sound.samples(8000)) > 0.3) / 8000 == pytest.approx(
         flash, abs=0.003
     )
+
+
+def test_frames_that_an_edit_list_hides_are_left_out(tmp_path):
+    video = open_recording(Source(make_video(tmp_path / "a.mp4", times=np.arange(-7, 20) / 25)))
+    assert (video.times[0], numbers(video)) == (0, list(range(7, 27)))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"x264-params": "colorprim=bt2020:transfer=arib-std-b67:colormatrix=bt2020nc"},
+        {"x264-params": "colorprim=bt709:transfer=log100:colormatrix=bt709:fullrange=on"},
+        {"x264-params": "interlaced=1"},
+    ],
+)
+def test_high_dynamic_range_and_interlaced_pictures_decode(tmp_path, options):
+    video = open_recording(Source(make_video(tmp_path / "a.mp4", 5, options=options)))
+    assert numbers(video) == numbers(video, size=(21, 15), grey=True) == list(range(5))
 
 
 def test_trimming_keeps_the_clock(tmp_path):
