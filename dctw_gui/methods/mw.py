@@ -13,7 +13,6 @@ from dctw_gui.methods.shared.method import Method
 from dctw_gui.methods.shared.pairs import each_to_first
 from dctw_gui.methods.shared.start import begin
 from dctw_gui.methods.shared.steps import DtwStep
-from dctw_gui.warping.graphs import eigenmap, joined_graph, linear_eigenmap, neighbour_graph
 from dctw_gui.warping.paths import Path, whole_frames
 
 _MOST_DIMENSIONS = 20
@@ -41,6 +40,8 @@ class MwOptions(StartOptions):
 
 
 def align_by_mw(problem: Problem, options: MwOptions, progress: Progress) -> Alignment:
+    from dctw_gui.warping.graphs import eigenmap, joined_graph, linear_eigenmap, neighbour_graph
+
     start, progress = begin(problem, options.start, progress)
     views = [own.values.astype(float) for own in start.features]
     fewest_channels = min(view.shape[1] for view in views)

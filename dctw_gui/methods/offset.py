@@ -32,7 +32,8 @@ def align_by_offset(problem: Problem, options: OffsetOptions, progress: Progress
     x, y = problem.features
     found = search(problem, progress.part(0, 0.8))
     line = Line.following(found.time_map, x.times, 1.0 if options.same_speed else None)
-    (u, v), shifts = found.latents, best_shifts(*found.latents, line.speed)
+    u, v = found.latents
+    shifts = best_shifts(u, v, line.speed)
     if x.comparable_with(y):
         # Their own channels keep the one-off events that a learned space averages away.
         direct = on_common_rate(problem.features)
@@ -68,7 +69,9 @@ def _pinned_moments(problem: Problem) -> Floats:
 
 def _through(pins: Floats, speed: float, options: OffsetOptions, y: Features) -> Line:
     run, rise = pins[-1] - pins[0]
-    line = Line.through(*pins[0], rise / run if run > 0 and rise > 0 and not options.same_speed else speed)
+    if run > 0 and rise > 0 and not options.same_speed:
+        speed = rise / run
+    line = Line.through(pins[0, 0], pins[0, 1], speed)
     if np.abs(line(pins[:, 0]) - pins[:, 1]).max() > 1 / y.rate:
         raise InputError(
             f"{y.name}: its anchors do not lie on one straight line"
@@ -79,7 +82,7 @@ def _through(pins: Floats, speed: float, options: OffsetOptions, y: Features) ->
 
 def _in_words(line: Line, times: Floats, x: Features, y: Features) -> str:
     middle = np.median(times)
-    offset, drift = line(middle) - middle, (line.speed - 1) * (times[-1] - times[0])
+    offset, drift = np.median(line(times) - times), (line.speed - 1) * (times[-1] - times[0])
     when = f"{abs(offset):.3f} s {'later' if offset >= 0 else 'earlier'} in {y.name} than in {x.name}"
     if abs(drift) < 1 / min(x.rate, y.rate):
         return f"The same moment comes {when}. Their speeds agree to within a frame."

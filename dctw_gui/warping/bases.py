@@ -4,8 +4,6 @@ Any mix of them with non-negative weights that sum to 1 is a smooth warp with fi
 """
 
 import numpy as np
-from scipy.optimize import nnls
-from scipy.special import expit
 
 from dctw_gui.core.arrays import Floats
 
@@ -24,13 +22,15 @@ def sigmoid_log_bases(length: int, count: int = 17) -> Floats:
     pairs = (count - 1) // 4
     centres = _spread(0, 1, count - 1 - 2 * pairs)
     # More sigmoids only add detail if they also get steeper.
-    sigmoids = expit(max(10, 1.25 * len(centres)) * (position - centres))
+    sigmoids = np.tanh(max(10, 1.25 * len(centres)) * (position - centres) / 2)
     logarithms = np.log1p(np.geomspace(1, 30, pairs) * position)
     return _from_zero_to_one(np.hstack([position, sigmoids, logarithms, -logarithms[::-1]]))
 
 
 def best_mix(bases: Floats, curve: Floats) -> Floats:
     """The non-negative weights, summing to 1, whose mix lies nearest to a curve that runs from 0 to 1."""
+    from scipy.optimize import nnls
+
     insistence = 100 * np.sqrt(len(curve))  # the weight of the extra row that asks for a sum of 1
     system = np.vstack([bases, np.full(bases.shape[1], insistence)])
     weights, _ = nnls(system, np.append(curve, insistence), maxiter=100 * bases.shape[1])

@@ -61,7 +61,7 @@ def sweep(
             column = begin + step * COLUMNS
             moves_at = (starts[number] + step) * MOVE_BYTES if keep_moves else -1
             at_edge = column < plain_from or column > plain_to
-            advance(strip, y, state, totals, moves, moves_at, step, column, at_edge, column >= end)
+            advance(strip, y, state, totals, moves, moves_at, step, column, at_edge, column >= end)  # type: ignore[call-arg]
         if end == columns:
             for row in range(last - first + 1):
                 right[first + row] = state[(LEFT + row % ROWS) * LANES + row // ROWS]

@@ -12,13 +12,14 @@ import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numba
 import numpy as np
 
 from dctw_gui.core.arrays import Floats, Ints
 from dctw_gui.core.progress import Progress
-from dctw_gui.warping.dtw_sweep import sweep, trace
+from dctw_gui.warping.dtw_sweep import Moves, sweep, trace
 from dctw_gui.warping.dtw_vectors import STRIP
 from dctw_gui.warping.window import Window
 
@@ -31,7 +32,7 @@ _MOST_TILES_A_SIDE = 32
 def _thread_count() -> int:
     """All usable cores, or fewer where the usual variables ask for that."""
     asked = os.environ.get("OMP_NUM_THREADS", "")
-    cores = numba.config.NUMBA_NUM_THREADS
+    cores = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
     return max(1, min(cores, int(asked))) if asked.isdecimal() else cores
 
 
@@ -72,7 +73,7 @@ class Table:
         path, row, column = trace(moves, starts, self.window.low, self.window.high, end)
         return Piece(path, float(bottom[end]), (row, column))
 
-    def swept(self, *, keep_moves: bool) -> tuple[Floats, Floats, Ints, Ints]:
+    def swept(self, *, keep_moves: bool) -> tuple[Floats, Floats, Moves, Ints]:
         window = self.window
         return sweep(self.x, self.y, window.low, window.high, self.top, self.left, self.x_leads, keep_moves)
 
@@ -111,9 +112,9 @@ class _Grid:
             for wave in range(waves):
                 progress.report(wave / waves, "Warping")
                 downs = range(max(0, wave - self._across + 1), min(self._down, wave + 1))
-                list(run_all(lambda at: self._sweep(*at, progress), [(down, wave - down) for down in downs]))
+                list(run_all(partial(self._sweep, progress), downs, [wave - down for down in downs]))
 
-    def _sweep(self, down: int, across: int, progress: Progress) -> None:
+    def _sweep(self, progress: Progress, down: int, across: int) -> None:
         rows = slice(down * self._height, min((down + 1) * self._height, len(self._table.x)))
         columns = slice(across * self._width, min((across + 1) * self._width, len(self._table.y)))
         window = self._table.window

@@ -9,15 +9,17 @@ Distances are sums of squared float64 differences, never expanded products, so n
 numba's cache does not watch this file: after a change here, touch dtw_sweep.py.
 """
 
+import os
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import binding, ir
-from numba import config, types
+from llvmlite import ir
+from numba import types
 from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic
 
-_HAS_AVX512 = "+avx512f" in (config.CPU_FEATURES or binding.get_host_cpu_features().flatten())
+_HAS_AVX512 = "+avx512f" in os.environ.get("NUMBA_CPU_FEATURES", get_host_cpu_features())
 # A block's running sums must all fit in the processor's registers.
 LANES, ROWS, COLUMNS = (8, 4, 4) if _HAS_AVX512 else (4, 4, 2)
 STRIP = LANES * ROWS

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import linalg, optimize
+from scipy import linalg
 
 from dctw_gui.core.arrays import Floats, Ints
 from dctw_gui.warping.paths import warped
@@ -59,6 +59,8 @@ class MixedPath:
         return np.block(blocks), np.einsum("srk,sr->sk", self.curves, pulls).ravel()
 
     def _best_step(self, hessian: Floats, gradient: Floats, held_rows: Sequence[Ints]) -> Floats:
+        from scipy import optimize
+
         scale = hessian.diagonal().mean()
         if scale == 0:
             return np.zeros_like(self.weights)

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial import KDTree
 
 from dctw_gui.core.arrays import Floats, Ints
 from dctw_gui.core.timemap import TimeMap
@@ -22,6 +21,8 @@ def alignment_error(path: Floats | Ints, other: Floats | Ints) -> float:
     >>> alignment_error(np.array([[0, 0], [1, 1], [2, 2]]), np.array([[0, 0], [0, 1], [1, 2], [2, 2]])) * 7
     3.0
     """
+    from scipy.spatial import KDTree
+
     path, other = _matched_rows(path), _matched_rows(other)
     if len(path) == 0 or len(other) == 0:
         return float("nan")

@@ -27,3 +27,8 @@ def evenly_spaced(path: Path, slack: float = 1.0) -> Floats:
 def whole_frames(path: Path) -> Ints:
     """Halves always round up, so that steps of at most one frame stay so."""
     return np.floor(path + 0.5).astype(np.intp)
+
+
+def never_falling(path: Floats) -> Floats:
+    """Each column's running maximum; unmatched (NaN) cells stay so."""
+    return np.where(np.isnan(path), np.nan, np.fmax.accumulate(path))

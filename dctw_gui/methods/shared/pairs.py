@@ -11,6 +11,7 @@ from dctw_gui.core.problem import Anchor, Problem
 from dctw_gui.core.progress import Progress, Update
 from dctw_gui.core.timemap import TimeMap
 from dctw_gui.methods.shared.method import OptionsT
+from dctw_gui.methods.shared.pins import exactly_through, pins_of
 
 Run = Callable[[Problem, OptionsT, Progress], Alignment]
 
@@ -41,8 +42,11 @@ def each_to_first(align_pair: Run[OptionsT]) -> Run[OptionsT]:
             history += map(with_the_others, alignment.history)
             notes += alignment.notes
             confidences += [] if alignment.confidence is None else [alignment.confidence]
-        doubt = min(confidences, default=None)
-        return Alignment(joined(maps), doubt, history=tuple(history), notes=tuple(dict.fromkeys(notes)))
+        times = [own.times for own in problem.features]
+        between_others = pins_of([a for a in problem.anchors if a.first and a.second], problem.features)
+        time_map = TimeMap.from_path(exactly_through(joined(maps).to_path(times), between_others), times)
+        confidence = min(confidences, default=None)
+        return Alignment(time_map, confidence, history=tuple(history), notes=tuple(dict.fromkeys(notes)))
 
     return run
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import fft
 from scipy.ndimage import gaussian_filter1d
 
-from dctw_gui.core.arrays import Floats, true_runs
+from dctw_gui.core.arrays import Floats, Ints, true_runs
 from dctw_gui.core.features import Features
 from dctw_gui.core.progress import Progress
 from dctw_gui.core.timemap import TimeMap
@@ -120,18 +119,20 @@ def refined(
     return moved(minimize(mismatch, np.zeros(len(moves)), method="Nelder-Mead", options=settings).x)
 
 
-def _correlation_by_lag(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
+def _correlation_by_lag(x: Floats, y: Floats) -> tuple[Ints, Ints, Floats]:
     """For each lag of `y` behind `x`: the lag, the frames that overlap, and Pearson's r over those."""
+    from scipy import fft
+
     x, y = x - x.mean(0), y - y.mean(0)
     lags = np.arange(1 - len(x), len(y))
     size = fft.next_fast_len(len(lags), real=True)
     spectrum = (fft.rfft(x, size, axis=0).conj() * fft.rfft(y, size, axis=0)).sum(1)
-    first, stop = np.maximum(0, -lags), np.minimum(len(x), len(y) - lags)
-    counts = stop - first
+    first = np.maximum(0, -lags)
+    counts = np.minimum(len(x), len(y) - lags) - first
     sums, scatters = [], []
-    for values, offset in ((x, 0), (y, lags)):
+    for values, begins in ((x, first), (y, first + lags)):
         totals = np.pad(np.column_stack([values, (values**2).sum(1)]), ((1, 0), (0, 0))).cumsum(0)
-        within = totals[stop + offset] - totals[first + offset]
+        within = totals[begins + counts] - totals[begins]
         scatter = within[:, -1] - (within[:, :-1] ** 2).sum(1) / counts
         sums.append(within[:, :-1])
         scatters.append(np.where(scatter > 1e-9 * totals[-1, -1], scatter, np.inf))

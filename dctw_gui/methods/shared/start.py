@@ -14,7 +14,7 @@ from dctw_gui.core.progress import Progress
 from dctw_gui.core.timemap import TimeMap
 from dctw_gui.methods.shared.grid import on_common_rate
 from dctw_gui.methods.shared.pins import bent_through, exactly_through, pins_of
-from dctw_gui.warping.paths import Path, whole_frames
+from dctw_gui.warping.paths import Path, never_falling, whole_frames
 
 STARTS = ("search", "line")
 
@@ -46,8 +46,8 @@ class Start:
         """A map that matches nothing to speak of is replaced by the straight line."""
         times = [own.times for own in features]
         first_path = time_map.to_path(times)
-        stretches = true_runs(np.isfinite(first_path).all(1))
-        ends = whole_frames(first_path[stretches - [0, 1]])  # stretch, first or last, recording
+        stretches = true_runs(np.isfinite(first_path.sum(1)))
+        ends = whole_frames(first_path[stretches - np.array([0, 1])])  # stretch, end, recording
         usable = (ends[:, 1] > ends[:, 0]).all(1)
         if not usable.any():
             return cls.from_map(features, TimeMap.line(times), anchors)
@@ -95,8 +95,7 @@ class Start:
         rows = np.vstack(
             [others[0], *(part for pair in zip(pieces, others[1:], strict=True) for part in pair)]
         )
-        rows = np.where(np.isnan(rows), np.nan, np.fmax.accumulate(rows))
-        return TimeMap.from_path(rows, [own.times for own in self.features])
+        return TimeMap.from_path(never_falling(rows), [own.times for own in self.features])
 
 
 def starting(problem: Problem, features: Sequence[Features], start: str, progress: Progress) -> Start:
