@@ -39,6 +39,21 @@ class TimeMap:
         ends = np.array([[t[0] for t in times], [t[-1] for t in times]], dtype=float)
         return cls(sample_rows(ends, np.linspace(0, 1, max(map(len, times)))))
 
+    @classmethod
+    def joined(cls, pairs: Sequence[TimeMap]) -> TimeMap:
+        """One map from maps of pairs that all have the same first recording."""
+        if len(pairs) == 1:
+            return pairs[0]
+        clock = np.unique(np.concatenate([pair.seconds[:, 0] for pair in pairs]))
+        clock = clock[np.isfinite(clock)]
+        rows = np.column_stack([clock, *(pair.convert(clock, 0, 1) for pair in pairs)])
+        for column, pair in enumerate(pairs, 1):
+            alone = pair.seconds[np.isnan(pair.seconds[:, 0]), 1]
+            extra = np.where(np.arange(rows.shape[1]) == column, alone[:, None], np.nan)
+            reached = np.fmax.accumulate(np.nan_to_num(rows[:, column], nan=-np.inf))
+            rows = np.insert(rows, np.searchsorted(reached, alone), extra, axis=0)
+        return cls(rows)
+
     @property
     def count(self) -> int:
         """How many recordings the map joins."""

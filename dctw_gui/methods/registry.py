@@ -11,11 +11,11 @@ import numpy as np
 
 from dctw_gui import methods
 from dctw_gui.core.alignment import Alignment
+from dctw_gui.core.anchors import check_anchors
 from dctw_gui.core.errors import InputError
 from dctw_gui.core.options import Value
 from dctw_gui.core.problem import DEVICES, Problem
 from dctw_gui.core.progress import Progress
-from dctw_gui.methods.search.assess import assessed
 from dctw_gui.methods.shared.method import Method
 
 DEFAULT_METHOD = "auto"
@@ -43,6 +43,8 @@ def run_method(name: str, problem: Problem, options: Mapping[str, Value], progre
     _check(problem, method)
     alignment = method.run(problem, chosen, progress.part(0, 0.95))
     if alignment.confidence is None:
+        from dctw_gui.methods.search.assess import assessed
+
         alignment = assessed(alignment, problem, progress.part(0.95, 1))
     notes = [f"{features.name}: {note}" for features in problem.features for note in features.notes]
     return replace(alignment, notes=(*notes, *alignment.notes))
@@ -65,3 +67,5 @@ def _check(problem: Problem, method: Method[Any]) -> None:
             raise InputError(f"{features.name}: it holds NaN or infinite values.")
         if not np.ptp(features.values, axis=0).any():
             raise InputError(f"{features.name}: it is constant, so there is nothing to align by.")
+    spans = [(own.times[0] - 1 / own.rate, own.times[-1] + 1 / own.rate) for own in problem.features]
+    check_anchors(problem.anchors, [own.name for own in problem.features], spans)

@@ -1,0 +1,102 @@
+"""Anchors: checking that they can all hold, and bending a time map through them."""
+
+from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+
+import numpy as np
+
+from dctw_gui.core.arrays import Floats
+from dctw_gui.core.errors import InputError
+from dctw_gui.core.problem import Anchor
+from dctw_gui.core.timemap import TimeMap
+
+REACH_SECONDS = 0.5
+REACH_PER_SHIFT = 3.0
+
+
+def check_anchors(
+    anchors: Sequence[Anchor], names: Sequence[str], spans: Sequence[tuple[float, float]]
+) -> None:
+    """Refuse anchors outside their recordings, and sets that would need time to stop or run backwards."""
+
+    def described(anchor: Anchor) -> str:
+        return " = ".join(f"{names[k]} {seconds:g} s" for k, seconds in _ends(anchor))
+
+    moments: dict[tuple[int, float], Anchor] = {}
+    for anchor in anchors:
+        if anchor.first == anchor.second or not {anchor.first, anchor.second} <= set(range(len(names))):
+            raise InputError("An anchor must join two different recordings of those that are aligned.")
+        for k, seconds in _ends(anchor):
+            if not spans[k][0] <= seconds <= spans[k][1]:
+                raise InputError(
+                    f"The anchor {described(anchor)} lies outside {names[k]}, "
+                    f"which runs from {spans[k][0]:g} to {spans[k][1]:g} s."
+                )
+            moments[k, seconds] = anchor
+
+    # Anchors that share a moment are one event. Each recording puts the events in an order.
+    event = {moment: frozenset([moment]) for moment in moments}
+    for anchor in anchors:
+        both = frozenset().union(*(event[moment] for moment in _ends(anchor)))
+        event |= dict.fromkeys(both, both)
+    order: TopologicalSorter[frozenset[tuple[int, float]]] = TopologicalSorter()
+    for earlier, later in pairwise(sorted(moments)):
+        if earlier[0] == later[0]:
+            order.add(event[later], event[earlier])
+    try:
+        order.prepare()
+    except CycleError as error:
+        involved = frozenset().union(*error.args[1])
+        clashing = dict.fromkeys(described(a) for a in anchors if _ends(a)[0] in involved)
+        raise InputError(
+            f"These anchors contradict each other, as time would have to stop or run backwards: "
+            f"{'; '.join(clashing)}. Remove one of them."
+        ) from None
+
+
+def pinned(time_map: TimeMap, anchors: Sequence[Anchor]) -> TimeMap:
+    """The map bent through the anchors, near each one only. Earlier anchors stay where they are."""
+    rows = time_map.seconds
+    for number, anchor in enumerate(anchors):
+        moved, fixed = _ends(anchor)[::-1]
+        held = [
+            [seconds for other in anchors[:number] for k, seconds in _ends(other) if k == end[0]]
+            for end in (moved, fixed)
+        ]
+        if moved[1] in held[0]:
+            moved, fixed, held = fixed, moved, held[::-1]
+        rows = _bent(_with_row_at(rows, *fixed), fixed, moved, held[0])
+    return TimeMap(rows)
+
+
+def _ends(anchor: Anchor) -> tuple[tuple[int, float], tuple[int, float]]:
+    return (anchor.first, anchor.first_seconds), (anchor.second, anchor.second_seconds)
+
+
+def _with_row_at(rows: Floats, column: int, seconds: float) -> Floats:
+    """The rows, of which exactly one has this moment."""
+    rows = rows[rows[:, column] != seconds] if (rows[:, column] == seconds).sum() > 1 else rows
+    if (rows[:, column] == seconds).any():
+        return rows
+    place = np.flatnonzero(rows[:, column] < seconds).max(initial=-1) + 1
+    before, after = rows[max(place - 1, 0)], rows[min(place, len(rows) - 1)]
+    step = after[column] - before[column]
+    row = before + (after - before) * ((seconds - before[column]) / step if step > 0 else 0)
+    row[column] = seconds
+    return np.insert(rows, place, row, axis=0)
+
+
+def _bent(rows: Floats, fixed: tuple[int, float], moved: tuple[int, float], held: Sequence[float]) -> Floats:
+    """Re-time one column round the fixed moment's row, so that it reads the moved moment there."""
+    column, wanted = moved
+    row, own = int(np.flatnonzero(rows[:, fixed[0]] == fixed[1])[0]), rows[:, column].copy()
+    if np.isfinite(now := own[row]):
+        reach = max(REACH_SECONDS, REACH_PER_SHIFT * abs(wanted - now))
+        early, late = min(now, wanted), max(now, wanted)
+        low = max([early - reach, min(np.nanmin(own), early), *(s for s in held if s < early)])
+        high = min([late + reach, max(np.nanmax(own), late), *(s for s in held if s > late)])
+        near = (low < own) & (own < high)
+        own[near] = np.interp(own[near], [low, now, high], [low, wanted, high])
+    own[:row], own[row], own[row + 1 :] = own[:row].clip(max=wanted), wanted, own[row + 1 :].clip(min=wanted)
+    return np.column_stack([own if k == column else other for k, other in enumerate(rows.T)])

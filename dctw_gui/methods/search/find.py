@@ -1,0 +1,115 @@
+"""The search for any number of recordings: each is aligned to all that were aligned before it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dctw_gui.core.alignment import TRUSTED_CONFIDENCE, Alignment, Round
+from dctw_gui.core.anchors import pinned
+from dctw_gui.core.arrays import Floats
+from dctw_gui.core.features import Features
+from dctw_gui.core.problem import Anchor, Problem
+from dctw_gui.core.progress import Progress
+from dctw_gui.core.timemap import TimeMap
+from dctw_gui.methods.search.levels import reduced
+from dctw_gui.methods.search.measures import held_out_evidence, latents, matched_path, row_certainty
+from dctw_gui.methods.search.pair import Match, search_pair
+
+TEMPLATE_MEMBERS = 6
+HISTORY_ROWS = 1000
+
+
+def search(problem: Problem, progress: Progress) -> Alignment:
+    views = reduced(problem.features)
+    count = len(views)
+    hub = 0 if count == 2 else int(np.argmax([view.duration for view in views]))
+    others = [k for k in range(count) if k != hub]
+    # The first to join met the fewest others, so with three or more each gets a second turn.
+    turns = others if count == 2 else others + others
+    maps = {k: TimeMap.line([views[hub].times[[0, -1]], views[k].times[[0, -1]]]) for k in others}
+    matches: dict[int, Match] = {}
+    history: list[Round] = []
+    for turn, k in enumerate(turns):
+        part = progress.part(0.95 * turn / len(turns), 0.95 * (turn + 1) / len(turns))
+
+        def show(fraction: float, message: str, pair: TimeMap, k: int = k, part: Progress = part) -> None:
+            rows = _joined(maps | {k: pair}, hub).seconds
+            history.append(Round(TimeMap(rows[:: 1 + len(rows) // HISTORY_ROWS])))
+            part.report(fraction, message, history[-1])
+
+        trusted = {j: maps[j] for j, match in matches.items() if j != k and match.trust >= TRUSTED_CONFIDENCE}
+        hint = matched_path(maps[k], 0, 1) if k in matches else None
+        pins = _pins(problem.anchors, hub, k, {j: maps[j] for j in matches if j != k})
+        match = search_pair(_template(views, hub, k, trusted), views[k], pins, hint, show, part)
+        if k not in matches or match.trust >= min(matches[k].trust, 0.9):
+            matches[k], maps[k] = match, match.time_map
+
+    time_map = pinned(_joined(maps, hub), problem.anchors)
+    progress.report(0.95, "Checking the result", Round(time_map))
+    return Alignment(
+        time_map,
+        confidence=min(match.confidence for match in matches.values()),
+        evidence=held_out_evidence(views, time_map),
+        certainty=row_certainty(
+            time_map, hub, [(m.time_map.seconds[:, 0], m.trust * m.sharpness) for m in matches.values()]
+        ),
+        latents=latents(views, time_map),
+        history=(*history, Round(time_map)),
+        notes=tuple(note for k in others for note in _notes(matches[k], views[hub].name, views[k].name)),
+    )
+
+
+def _joined(maps: Mapping[int, TimeMap], hub: int) -> TimeMap:
+    order = [hub, *sorted(maps)]
+    return TimeMap.joined([maps[k] for k in order[1:]]).select(np.argsort(order).tolist())
+
+
+def _template(views: Sequence[Features], hub: int, target: int, maps: Mapping[int, TimeMap]) -> Features:
+    """What the hub and the recordings aligned to it show together, on the hub's clock."""
+    if not maps:
+        return views[hub]
+    times, members = views[hub].times, {hub: views[hub].values}
+    for k in list(maps)[:TEMPLATE_MEMBERS]:
+        seconds = maps[k].convert(times, 0, 1)
+        values = views[k].resampled(min(views[k].rate, views[hub].rate)).at(np.nan_to_num(seconds))
+        members[k] = values * np.isfinite(seconds)[:, None]
+    alike = [k for k in members if views[k].comparable_with(views[target])]
+    if hub in alike:
+        return replace(views[hub], values=np.mean([members[k] for k in alike], axis=0))
+    return reduced([Features(np.hstack(list(members.values())), times, views[hub].name)])[0]
+
+
+def _pins(anchors: Sequence[Anchor], hub: int, target: int, maps: Mapping[int, TimeMap]) -> Floats:
+    """The target's anchors, as rows of (seconds on the hub's clock, its own seconds)."""
+    rows = []
+    for anchor in anchors:
+        ends = {anchor.first: anchor.first_seconds, anchor.second: anchor.second_seconds}
+        if target in ends:
+            own = ends.pop(target)
+            other, seconds = ends.popitem()
+            if other == hub or other in maps:
+                rows.append(
+                    (seconds if other == hub else float(maps[other].convert(seconds, 1, 0, hold=True)), own)
+                )
+    return np.sort(np.array(rows, float).reshape(-1, 2), axis=0)
+
+
+def _notes(match: Match, first: str, second: str) -> list[str]:
+    if match.trust < TRUSTED_CONFIDENCE:
+        return [
+            f"{first} and {second}: other timings fit about as well. The recordings may be unrelated, too "
+            "short, or repeat themselves so that other cycles fit too. An anchor can settle it."
+        ]
+    if not match.is_straight:
+        return []
+    path = matched_path(match.time_map, 0, 1)
+    speed, shift = np.polyfit(*path.T, 1)
+    offset = float(np.median(path[:, 1] - path[:, 0]))
+    moment = f"{abs(offset):.3f} s {'later' if offset >= 0 else 'earlier'}"
+    return [
+        f"One offset and one speed explain the match: the same moment comes {moment} in {second} than in "
+        f"{first} (halfway through; its clock reads {shift:+.3f} s + {speed:.4f} x the other's)."
+    ]

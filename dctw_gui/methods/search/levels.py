@@ -1,0 +1,168 @@
+"""A pair of recordings as the search sees them: few channels, on a coarse and a fine grid of time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from dctw_gui.core.arrays import Floats, standardise
+from dctw_gui.core.features import Features
+from dctw_gui.methods.search.tune import T
+from dctw_gui.warping.cca import pca
+
+CHANNELS = int(T("channels", 20))
+ACTIVITY_CHANNELS = 2
+FEWEST_COARSE_FRAMES = T("fewest", 40)
+MOST_POOLED = 4
+SAMPLE_FRAMES = 20_000
+
+
+def reduced(group: Sequence[Features]) -> list[Features]:
+    """The leading principal components at an even rate, on axes that comparable recordings share."""
+    axes: dict[int, Floats] = {}
+    for k, features in enumerate(group):
+        if k not in axes:
+            alike = [j for j, other in enumerate(group) if j == k or features.comparable_with(other)]
+            axes |= dict.fromkeys(alike, _principal_axes([group[j].values for j in alike]))
+    result = []
+    for k, features in enumerate(group):
+        values = features.values @ axes[k].astype(features.values.dtype)
+        narrow = Features((values - values.mean(0)).astype(np.float32), features.times, features.name)
+        result.append(replace(narrow, space=features.space).resampled(features.rate))
+    return result
+
+
+def _principal_axes(tables: Sequence[Floats]) -> Floats:
+    samples = [values[:: 1 + len(values) // SAMPLE_FRAMES] for values in tables]
+    space = pca(np.vstack([sample - sample.mean(0) for sample in samples]), CHANNELS)
+    spread = (samples[0] @ space.weights).std(0) + (samples[-1] @ space.weights).std(0)
+    return space.weights[:, spread >= 1e-3 * spread.max()] / max(spread.max(), 1e-30)
+
+
+def time_scale(features: Features) -> float:
+    """The seconds over which a reduced recording loses half its resemblance to itself."""
+    z = features.values[:SAMPLE_FRAMES, :8]
+    z = z / np.sqrt(z.std(0) + 1e-9)
+    likeness = np.fft.irfft((np.abs(np.fft.rfft(z, 2 * len(z), axis=0)) ** 2).sum(1))[: len(z)]
+    half = likeness[1] / 2  # from lag 1, which white noise does not reach
+    lag = min(max(2, int(np.argmax(likeness < half))), len(z) - 1)
+    return float(np.interp(-half, -likeness[lag - 1 : lag + 1], [lag - 1, lag])) / features.rate
+
+
+def smooth(values: Floats, sigma: float) -> Floats:
+    return gaussian_filter1d(values, sigma, axis=0, truncate=3.0) if sigma > 0.3 else values
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """One recording on one grid. Its channels are activity, then levels, then as many slopes."""
+
+    start: float
+    step: float
+    described: Floats
+    whitening: Floats
+    values: Floats
+    """`described @ whitening`."""
+
+    @classmethod
+    def of(cls, features: Features, step: float, pool: int) -> View:
+        start, thinning = float(features.times[0]), step * features.rate
+        source = replace(features, values=smooth(features.values, 0.4 * thinning * (thinning > 1.25)))
+        values = source.at(start + step * np.arange(max(3, int(features.duration / step + 1.01))))
+        return cls._whitened(start, step, _describe(values, pool))
+
+    @classmethod
+    def _whitened(cls, start: float, step: float, described: Floats) -> View:
+        covariance = described.T @ described / len(described) + T("ridge", 0.6) * np.eye(described.shape[1])
+        whitening = np.linalg.inv(np.linalg.cholesky(covariance).T).astype(np.float32)
+        return cls(start, step, described, whitening, described @ whitening)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def times(self) -> Floats:
+        return self.seconds(np.arange(len(self), dtype=float))
+
+    @property
+    def channel_roles(self) -> Floats:
+        """0 for activity, 1 for a level and -1 for a slope."""
+        each = (self.values.shape[1] - ACTIVITY_CHANNELS) // 2
+        return np.repeat([0.0, 1.0, -1.0], [ACTIVITY_CHANNELS, each, each])
+
+    @cached_property
+    def covariance(self) -> Floats:
+        return self.values.T @ self.values / len(self)
+
+    def seconds(self, frames: Floats) -> Floats:
+        return self.start + self.step * frames
+
+    def frames(self, seconds: Floats) -> Floats:
+        return (seconds - self.start) / self.step
+
+    def pooled(self, pool: int) -> View:
+        skip = (len(self) - 1) % pool // 2
+        described = smooth(self.described, pool / 2.5 * (pool > 1))[skip::pool]
+        described = standardise(described) * self.described.std(0) ** T("keep", 0)
+        return View._whitened(self.start + skip * self.step, self.step * pool, described)
+
+    def window(self, frames: slice) -> View:
+        start = self.start + frames.start * self.step
+        return replace(self, start=start, described=self.described[frames], values=self.values[frames])
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    x: View
+    y: View
+    grain: int
+    """Frames in one coarse frame."""
+    comparable: bool
+    """Whether the channels claim to mean the same in both."""
+
+    @classmethod
+    def fine(cls, x: Features, y: Features, speed: float) -> Level:
+        """For reduced recordings, of which y takes about `speed` seconds to each second of x."""
+        scale = T("scale", 1.0) * np.sqrt(time_scale(x) * time_scale(y) / speed)
+        scale = min(scale, min(x.duration, y.duration / speed) / FEWEST_COARSE_FRAMES)
+        finest = (
+            max(1 / x.rate, 1 / y.rate / speed)
+            if T("fin", 0)
+            else max(1 / x.rate, min(1 / y.rate / speed, max(1 / y.rate, scale / 2)))
+        )
+        pool = int(np.clip(round(scale / finest), 1, MOST_POOLED))
+        step = finest * max(1, round(scale / pool / finest))
+        return cls(View.of(x, step, pool), View.of(y, step * speed, pool), pool, x.comparable_with(y))
+
+    def coarse(self) -> Level:
+        return Level(self.x.pooled(self.grain), self.y.pooled(self.grain), 1, self.comparable)
+
+    def window(self, rows: slice, columns: slice) -> Level:
+        return replace(self, x=self.x.window(rows), y=self.y.window(columns))
+
+    def cells(self, pairs: Floats) -> Floats:
+        """Rows of (seconds of x, seconds of y) as fractional (row, column)."""
+        return np.column_stack([self.x.frames(pairs[:, 0]), self.y.frames(pairs[:, 1])])
+
+
+def _describe(values: Floats, pool: int) -> Floats:
+    """How fast the recording changes, at two scales; its channels less their slow drift; their slopes.
+
+    Channels keep much of their order of strength. Were all made equal, a short recording could be
+    fitted along any path, and the fit would favour what the held-out stretch lacks.
+    """
+    z, spread = standardise(values), values.std(0)
+    strength = (spread / max(spread.max(), 1e-30)) ** T("grade", 0.7)
+    levels = standardise(z - T("drift", 1.0) * smooth(z, T("slow", 6) * max(pool, 2)))
+    slopes = standardise(np.gradient(smooth(z, 0.7), axis=0))
+    change = np.linalg.norm(np.gradient(values, axis=0), axis=1)
+    floor = 0.1 * np.median(change) + 0.01 * change.mean() + 1e-9
+    change = np.minimum(change, np.percentile(change, 95) + floor)
+    activity = [T("act", 2) * standardise(np.log(smooth(change, sigma) + floor)) for sigma in (1, 4)]
+    return np.column_stack([*activity, levels * strength, slopes * strength * T("slope", 1)]).astype(
+        np.float32
+    )

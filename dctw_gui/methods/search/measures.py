@@ -1,0 +1,62 @@
+"""What can be read off any time map: its held-out evidence, and a space to look at it in."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dctw_gui.core.arrays import Floats
+from dctw_gui.core.features import Features
+from dctw_gui.core.timemap import TimeMap
+from dctw_gui.methods.search.fine import COMPONENTS
+from dctw_gui.methods.search.levels import Level, View
+from dctw_gui.methods.search.space import Pairing, held_out_space
+from dctw_gui.warping.cca import mcca
+
+LATENT_COMPONENTS = 6
+
+
+def matched_path(time_map: TimeMap, source: int, target: int) -> Floats:
+    """Rows of (source seconds, target seconds) wherever both have a moment."""
+    pairs = time_map.seconds[:, [source, target]]
+    return pairs[np.isfinite(pairs).all(1)]
+
+
+def held_out_evidence(views: Sequence[Features], time_map: TimeMap) -> float:
+    """Per frame of the first reduced recording, and the mean over the others.
+
+    The grid does not depend on the map, so the figures of different methods compare.
+    """
+    results = []
+    for k in range(1, len(views)):
+        level = Level.fine(views[0], views[k], 1.0)
+        pairing = Pairing.along(level, level.y.frames(time_map.convert(level.x.times, 0, k)))
+        spaces = [held_out_space(level, pairing, COMPONENTS, direct) for direct in {False, level.comparable}]
+        results.append(max(space.scores_along(pairing).mean() for space in spaces))
+    return float(np.mean(results))
+
+
+def latents(views: Sequence[Features], time_map: TimeMap) -> tuple[Features, ...]:
+    """The reduced recordings in the space where they agree most along the map."""
+    level = Level.fine(views[0], min(views[1:], key=lambda view: view.rate), 1.0)
+    grids = [View.of(view, level.x.step, level.grain) for view in views]
+    described = [
+        Features(grid.described, grid.times, view.name) for grid, view in zip(grids, views, strict=True)
+    ]
+    moments = np.column_stack([time_map.convert(grids[0].times, 0, k, hold=True) for k in range(len(views))])
+    shared = np.isfinite([time_map.convert(grids[0].times, 0, k) for k in range(len(views))]).all(0)
+    moments = np.nan_to_num(moments[shared] if shared.sum() > 2 else moments)
+    paired = [own.at(seconds) for own, seconds in zip(described, moments.T, strict=True)]
+    space = mcca(paired, components=LATENT_COMPONENTS, ridge=1.0)
+    result = []
+    for own, projection in zip(described, space.projections, strict=True):
+        values = projection(own.values)
+        values = values / (values.std(0) + 1e-9) * np.sqrt(space.correlations.clip(0.01))
+        result.append(Features(values.astype(np.float32), own.times, own.name, "latent"))
+    return tuple(result)
+
+
+def row_certainty(time_map: TimeMap, column: int, curves: Sequence[tuple[Floats, Floats]]) -> Floats:
+    """The least of several curves (seconds on one recording's clock, value) at each row; NaN if unmatched."""
+    seconds = time_map.seconds[:, column]
+    values = [np.interp(seconds, times[np.isfinite(times)], own[np.isfinite(times)]) for times, own in curves]
+    return np.where(np.isfinite(time_map.seconds).sum(1) > 1, np.nan_to_num(np.fmin.reduce(values)), np.nan)

@@ -1,0 +1,155 @@
+"""Find a stretch that surely matches. Long recordings are tried a window at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from dctw_gui.core.arrays import Floats
+from dctw_gui.core.features import Features
+from dctw_gui.core.progress import Progress
+from dctw_gui.methods.search.field import Field, Guess, Solution
+from dctw_gui.methods.search.levels import Level
+from dctw_gui.methods.search.space import Pairing
+from dctw_gui.methods.search.starts import compare_directly, explore, settle
+from dctw_gui.methods.search.trust import Verdict, judge
+from dctw_gui.methods.search.tune import T
+from dctw_gui.warping.soft_path import Band, Overlap
+
+WINDOW_ROWS = 320
+WINDOW_COLUMNS = 720
+DECISIVE = T("decisive", 0.9)
+FAR_SPEED = 2.8
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    fine: Level
+    coarse: Level
+    rows: slice
+    columns: slice
+
+    @classmethod
+    def around(cls, fine: Level, coarse: Level, row: float, column: float) -> Window:
+        rows = _span(row, WINDOW_ROWS, len(coarse.x))
+        reach = column + (rows.start + rows.stop) / 2 - row
+        return cls(fine, coarse, rows, _span(reach, WINDOW_COLUMNS, len(coarse.y)))
+
+    @property
+    def is_whole(self) -> bool:
+        return (self.rows, self.columns) == (slice(0, len(self.coarse.x)), slice(0, len(self.coarse.y)))
+
+    def field(self, pins: Floats, progress: Progress) -> Field:
+        level = self.coarse.window(self.rows, self.columns)
+        cells = level.cells(pins)
+        inside = ((cells > -1) & (cells < [len(level.x), len(level.y)])).all(1)
+        starts = self.rows.start == self.columns.start == 0
+        ends = (self.rows.stop, self.columns.stop) == (len(self.coarse.x), len(self.coarse.y))
+        band = Band.full(len(level.x), len(level.y)).through(cells[inside])
+        return Field(level, band, Overlap((starts, ends), T("gaps", 1e-4)), progress)
+
+
+@dataclass(frozen=True, eq=False)
+class Seed:
+    window: Window
+    field: Field
+    solution: Solution
+    verdict: Verdict
+
+    @classmethod
+    def judged(cls, window: Window, field: Field, solution: Solution) -> Seed:
+        return cls(window, field, solution, judge(field, solution))
+
+    @property
+    def is_decisive(self) -> bool:
+        return self.verdict.trust >= DECISIVE
+
+
+def seeds(x: Features, y: Features, pins: Floats, hint: Floats | None, progress: Progress) -> Iterator[Seed]:
+    """Ever less likely attempts; the caller stops at a decisive one.
+
+    `pins` and `hint` (a path to try first) are rows of (seconds of x, seconds of y).
+    """
+    if hint is not None:
+        yield seed_along(x, y, pins, hint, progress)
+    windows = list(_windows(x, y, pins))
+    for window in windows if x.comparable_with(y) else ():
+        field = window.field(pins, progress)
+        yield Seed.judged(window, field, compare_directly(field))
+    for window in windows:
+        field = window.field(pins, progress)
+        through_pins = [_guess_along(field, _line_through(pins, field))] if len(pins) else []
+        yield Seed.judged(window, field, explore(field, through_pins))
+
+
+def seed_along(x: Features, y: Features, pins: Floats, path: Floats, progress: Progress) -> Seed:
+    """What the data make of the middle of a given path."""
+    fine = Level.fine(x, y, usual_speed(path))
+    coarse = fine.coarse()
+    window = Window.around(fine, coarse, *coarse.cells(path[[len(path) // 2]])[0])
+    field = window.field(pins, progress)
+    guess = _guess_along(field, path)
+    options = [guess, Guess(guess.pairing, direct=True)] if coarse.comparable else [guess]
+    solutions = [settle(field, field.improve(option, 3, any_pace=True)) for option in options]
+    return Seed.judged(window, field, max(solutions, key=lambda solution: solution.evidence))
+
+
+def usual_speed(path: Floats) -> float:
+    """The median speed over long strides of a path, or 1 where it is near enough to that."""
+    stride = max(1, len(path) // 8)
+    moves = path[stride:] - path[:-stride]
+    speeds = moves[:, 1] / moves[:, 0].clip(1e-9)
+    speed = float(np.median(speeds).clip(1 / 8, 8)) if len(speeds) else 1.0
+    return 1.0 if abs(np.log(speed)) < 0.25 else speed
+
+
+def _windows(x: Features, y: Features, pins: Floats) -> Iterator[Window]:
+    """First where the pins or the ends suggest, at each speed; then all along y."""
+    ratio = float(np.clip(y.duration / x.duration, 1 / 8, 8))
+    speeds: list[float] = []
+    for speed in (usual_speed(pins), 1.0, ratio, FAR_SPEED, 1 / FAR_SPEED):
+        if all(abs(np.log(speed / other)) > 0.35 for other in speeds):
+            speeds.append(speed)
+    tried: list[Window] = []
+    later = []
+    for speed in speeds:
+        fine = Level.fine(x, y, speed)
+        coarse = fine.coarse()
+        rows, columns = len(coarse.x), len(coarse.y)
+        points = [*coarse.cells(pins[:2]), (0, 0), (rows, columns)]
+        if speed == 1:
+            points.append((rows / 2, columns / 2))
+            stride = WINDOW_COLUMNS - WINDOW_ROWS
+            later = [Window.around(fine, coarse, rows / 2, at) for at in range(0, columns + stride, stride)]
+        for window in (Window.around(fine, coarse, *point) for point in points):
+            if _is_new(window, tried):
+                yield window
+    yield from (window for window in later if _is_new(window, tried))
+
+
+def _is_new(window: Window, tried: list[Window]) -> bool:
+    if any((w.coarse, w.rows, w.columns) == (window.coarse, window.rows, window.columns) for w in tried):
+        return False
+    tried.append(window)
+    return True
+
+
+def _span(centre: float, size: int, length: int) -> slice:
+    """A window of about `size`; all of it, if little would be left out."""
+    if length <= 1.4 * size:
+        return slice(0, length)
+    start = int(np.clip(centre - size / 2, 0, length - size))
+    return slice(start, start + size)
+
+
+def _line_through(pins: Floats, field: Field) -> Floats:
+    reach = len(field.level.x) * np.array([field.level.x.step, field.level.y.step])
+    return np.vstack([pins[0] - reach, pins, pins[-1] + reach])
+
+
+def _guess_along(field: Field, path: Floats) -> Guess:
+    level = field.level
+    seconds = np.interp(level.x.times, *path.T, left=np.nan, right=np.nan)
+    return Guess(Pairing.along(level, level.y.frames(seconds)))

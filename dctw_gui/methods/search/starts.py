@@ -1,0 +1,62 @@
+"""Find a rough path with nothing to go on: many starts, of which held-out evidence keeps the best."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dctw_gui.core.arrays import standardise
+from dctw_gui.methods.search.field import PACES, SMOOTH, STEADY, Field, Guess, Solution, best
+from dctw_gui.methods.search.levels import ACTIVITY_CHANNELS
+from dctw_gui.methods.search.space import Fold, Pairing, Space, fold_of, frame_weight, projections
+from dctw_gui.methods.search.tune import T
+
+CUES = ACTIVITY_CHANNELS + 3
+SUPPOSED_CORRELATION = 0.5
+
+
+def explore(field: Field, given: Sequence[Guess] = ()) -> Solution:
+    # A weak start would sooner leave time unmatched than learn from it.
+    gapless = replace(field, overlap=replace(field.overlap, gaps=1e-12))
+    starts = [*given, *best(_cue_starts(gapless), int(T("starts", 10))), *_rigid_starts(gapless)]
+    halfway = best((gapless.improve(start, 1, 1, 2) for start in starts), int(T("half", 7)))
+    finalists = best((gapless.improve(start, 2, 3, 3) for start in halfway), int(T("finalists", 3)))
+    return best((settle(field, finalist) for finalist in finalists), 1)[0]
+
+
+def settle(field: Field, guess: Guess) -> Solution:
+    return field.improve(field.improve(field.improve(guess, 3, 4), 4, any_pace=True), 5, 5, 5)
+
+
+def compare_directly(field: Field) -> Solution:
+    """Start from like channels following each other, which needs nothing learned."""
+    level = field.level
+    nothing = np.zeros((level.x.values.shape[1], level.y.values.shape[1]))
+    fold = fold_of(level, slice(0, len(level.x)), *projections(level, nothing, 12, direct=True))
+    space = Space([fold], np.full(fold.u.shape[1], SUPPOSED_CORRELATION), frame_weight(1))
+    return settle(field, field.solve(space, PACES, direct=True))
+
+
+def _cue_starts(field: Field) -> Iterator[Solution]:
+    """Suppose that one cue of x follows one cue of y: how fast each changes, or a leading channel."""
+    x, y = (standardise(view.described[:, :CUES]) for view in (field.level.x, field.level.y))
+    for i, j in np.ndindex(x.shape[1], y.shape[1]):
+        for sign in (1,) if max(i, j) < ACTIVITY_CHANNELS else (1, -1):
+            fold = Fold(slice(0, len(x)), sign * x[:, [i]], y[:, [j]], np.ones((1, 1), np.float32))
+            yield field.solve(Space([fold], np.array([SUPPOSED_CORRELATION]), frame_weight(1)), [SMOOTH])
+
+
+def _rigid_starts(field: Field) -> Iterator[Guess]:
+    """The line from corner to corner, and the two shifts at which any channels correlate most."""
+    level, x, y = field.level, field.level.x.values, field.level.y.values
+    yield Guess(Pairing.along(level, np.linspace(0, len(y) - 1, len(x))))
+    size = 1 << (len(x) + len(y)).bit_length()
+    spectra = [np.fft.rfft(values.T, size) for values in (x, y)]
+    power = sum((np.fft.irfft(channel.conj() * spectra[1]) ** 2).sum(0) for channel in spectra[0])
+    shifts = np.arange(1 - len(x), len(y))
+    shared = np.minimum(len(x), len(y) - shifts) - np.maximum(0, -shifts)
+    strength = np.where(5 * shared >= min(len(x), len(y)), np.asarray(power)[shifts] / shared, 0)
+    for _ in range(2):
+        shift = shifts[np.argmax(strength)]
+        strength[np.abs(shifts - shift) < 4] = 0
+        yield Guess(Pairing.along(level, np.arange(len(x), dtype=float) + shift), STEADY)
