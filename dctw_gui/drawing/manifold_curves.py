@@ -33,7 +33,7 @@ def plot_channel(
     aligned: bool,
 ) -> None:
     """Each take of `groups` thinly, and each group's mean within a band of one standard deviation."""
-    _start(plot, theme, "% of the movement, " + ("after" if aligned else "before") + " alignment", name[:40])
+    _start(plot, theme, "After alignment (%)" if aligned else "Before alignment (%)", name[:40])
     curves = channels.curves(name, aligned=aligned)
     for group in groups:
         members, colour = manifold.members[group], series_colour(group)

@@ -24,8 +24,8 @@ REACH, MARGIN, OUTLINE = 2.5, 0.75, 0.32
 class MapPlot(pg.PlotWidget):
     """The axes of a latent plane mean nothing, so it has none."""
 
-    def __init__(self, *, aligned: bool, view: pg.ViewBox | None = None) -> None:
-        super().__init__(enableMenu=False, viewBox=view)
+    def __init__(self, *, aligned: bool) -> None:
+        super().__init__(enableMenu=False)
         self.aligned = aligned
         self.dots = pg.ScatterPlotItem()
         self.group_labels: list[pg.TextItem] = []

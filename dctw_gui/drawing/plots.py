@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPainter
 
 from dctw_gui.core.arrays import Floats
 from dctw_gui.core.timemap import TimeMap
 from dctw_gui.drawing.match import Range
-from dctw_gui.drawing.palette import Theme, faded
+from dctw_gui.drawing.palette import Theme
+from dctw_gui.drawing.unmatched import draw_veil
 
 
 def new_plot(**options: Any) -> pg.PlotWidget:
@@ -77,14 +78,15 @@ class HeatMap(pg.ImageItem):
         self.setRect(QRectF(left, low, right - left, high - low))
 
 
-def unmatched_band(span: Range, theme: Theme, *, upright: bool) -> pg.LinearRegionItem:
-    """Greys out a stretch of one axis."""
-    band = pg.LinearRegionItem(
-        span,
-        orientation="vertical" if upright else "horizontal",
-        movable=False,
-        brush=faded(theme.panel, 0.72),
-        pen=pg.mkPen(theme.muted, dash=[3, 3]),
-    )
-    band.setZValue(-5)
-    return band
+class UnmatchedBand(pg.LinearRegionItem):
+    """Veils a stretch of one axis."""
+
+    def __init__(self, span: Range, theme: Theme, *, upright: bool) -> None:
+        super().__init__(span, "vertical" if upright else "horizontal", pen=pg.mkPen(None), movable=False)
+        self._theme = theme
+        self.setZValue(-5)
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        area = painter.transform().mapRect(self.boundingRect() & self.viewRect().normalized())
+        painter.resetTransform()
+        draw_veil(painter, area, self._theme)

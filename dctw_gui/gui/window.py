@@ -45,6 +45,7 @@ class Window(QMainWindow):
         self.bottom = column()
         """Where the transport and the timeline go."""
         self._body = QWidget()
+        self._layout_is_kept = False
         self._menus: dict[str, QMenu] = {}
         self._fresh_menus: set[str] = set()
         self._conditions: list[tuple[Callable[[bool], None], Callable[[], object]]] = []
@@ -101,6 +102,16 @@ class Window(QMainWindow):
             self._menus[name].addSeparator()
         return self._menus[name]
 
+    def suggest_bottom_height(self, pixels: int) -> None:
+        """Give the bottom about that much of the window, unless the user has placed the divider."""
+        if not self._layout_is_kept:
+            total = sum(self._work.sizes())
+            height = round(max(0.3 * total, min(pixels, 0.52 * total)))
+            self._work.setSizes([total - height, height])
+
+    def keep_layout(self) -> None:
+        self._layout_is_kept = True
+
     def release_focus(self) -> None:
         """End the typing in any field, so that its value counts and single keys work again."""
         self._body.setFocus()
@@ -123,9 +134,10 @@ class Window(QMainWindow):
         top = _splitter(
             "top", across, (framed(self.stage, ""), 660), (framed(column(self.tabs, margin=4)), 440)
         )
-        work = _splitter("work", down, (top, 365), (framed(self.bottom, ""), 375))
+        work = self._work = _splitter("work", down, (top, 365), (framed(self.bottom, ""), 375))
         whole = _splitter("whole", across, (framed(self.sidebar, ""), 276), (work, 1100))
         whole.setStretchFactor(0, 0)
+        work.splitterMoved.connect(self.keep_layout)
         layout = column(self.banner, (whole, 1))
         layout.setContentsMargins(GAP + 2, 2, GAP + 2, 0)
         self._body.setLayout(layout)

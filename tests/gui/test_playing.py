@@ -7,8 +7,9 @@ from PySide6.QtTest import QTest
 from dctw_gui.core.features import Features
 from dctw_gui.core.labels import Segment, Tier
 from dctw_gui.drawing.palette import DARK
+from dctw_gui.drawing.unmatched import UNMATCHED
 from dctw_gui.gui.players.overlay import OverlayPlayer
-from dctw_gui.gui.players.pane import UNMATCHED, Pane
+from dctw_gui.gui.players.pane import Pane
 from dctw_gui.gui.players.speaker import Speaker, Voice
 from dctw_gui.gui.tabs.path_plot import PathPlot
 from dctw_gui.gui.timeline.rows import TierRow

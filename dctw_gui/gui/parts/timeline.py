@@ -4,11 +4,14 @@ from dctw_gui.gui.timeline.view import Timeline
 from dctw_gui.gui.window import Window
 
 RANK = 40
+ROUND_THE_ROWS = 90
+"""The pixels that the transport, the margins and the scroll bar take."""
 
 
 def install(window: Window) -> None:
     timeline = Timeline(window.session)
     window.bottom.addWidget(timeline, 1)
+    timeline.height_wanted.connect(lambda pixels: window.suggest_bottom_height(pixels + ROUND_THE_ROWS))
     window.add_action("View", "Zoom the timeline in", lambda: timeline.zoom(1), "+", "=")
     window.add_action("View", "Zoom the timeline out", lambda: timeline.zoom(-1), "-")
     window.add_action("View", "Fit the timeline", timeline.fit, "F")

@@ -2,11 +2,11 @@
 
 import math
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtCore import QRectF, Signal
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from dctw_gui.drawing.palette import faded
+from dctw_gui.drawing.unmatched import draw_veil
 from dctw_gui.gui.state.library import Media
 from dctw_gui.gui.state.session import Session
 
@@ -43,12 +43,9 @@ class Player(QWidget):
             painter.fillRect(area, QColor(theme.well))
             if math.isfinite(self.seconds):
                 self.draw(painter, area)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.veil:
-                painter.fillRect(area, faded(theme.well, 0.82))
-                painter.fillRect(area, QBrush(faded(theme.muted, 0.2), Qt.BrushStyle.BDiagPattern))
-                painter.setPen(QColor(theme.text))
-                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, self.veil)
+                draw_veil(painter, area, theme, self.veil)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             corners = QPainterPath()
             corners.addRect(area)
             corners.addRoundedRect(area, CORNER, CORNER)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtGui import QMouseEvent
 
+from dctw_gui.drawing.unmatched import UNMATCHED
 from dctw_gui.gui.players.base import Player
 from dctw_gui.gui.players.body import BodyPlayer
 from dctw_gui.gui.players.picture import PicturePlayer
@@ -17,7 +18,6 @@ from dctw_gui.gui.widgets.basics import ShortLabel, clock_text, column, empty_no
 from dctw_gui.gui.widgets.view import View
 from dctw_gui.media.recording import Framed
 
-UNMATCHED = "No match here"
 PLAYERS: dict[str, type[Player]] = {
     "video": PicturePlayer,
     "sound": SoundPlayer,

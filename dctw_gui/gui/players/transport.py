@@ -75,6 +75,7 @@ class Transport(View):
         )
         audible = [choices[entry.id] for entry in session.shown if session.library[entry.source].has_sound]
         self._sound.offer([Choice(None, "Off"), *audible], session.heard)
+        self._sound.setEnabled(bool(audible))
         self._time.setMinimumWidth(
             self._time.fontMetrics().horizontalAdvance(self._time_text(clock.span[1])) + 6
         )

@@ -27,6 +27,7 @@ class OptionForm(QWidget):
             field, read = self._field(spec, values.get(spec.name, spec.default))
             field.setAccessibleName(title.text())
             field.setMinimumWidth(60)
+            title.setMinimumHeight(field.sizeHint().height())
             for widget in (title, field):
                 widget.setToolTip(tip(f"{spec.help}\nDefault: {spec.default}"))
             form.addRow(title, field)

@@ -62,7 +62,7 @@ class RunCard(Card):
         self._facts.setText(f"{confidence_text(run)} · {run.seconds:.1f} s · {run.alignment.device.upper()}")
         self._warning.setText(warning_text(run))
         self._warning.setVisible(bool(self._warning.text()))
-        self._notes.setText("\n".join([*self._offset_text(run), *run.alignment.notes]))
+        self._notes.setText("\n\n".join([*self._offset_text(run), *run.alignment.notes]))
         self._notes.setVisible(current and bool(self._notes.text()))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -75,7 +75,7 @@ class RunCard(Card):
         offset = run.alignment.time_map.offset()
         if math.isnan(offset):
             return []
-        return [f"Median offset, {letters[1]} − {letters[0]}: {offset:+.2f} s."]
+        return [f"Median offset, {letters[1]} − {letters[0]}: {offset:+.2f} s.".replace("-", "−")]
 
     def _rename(self) -> None:
         session, dialog = self._session, QInputDialog(self)

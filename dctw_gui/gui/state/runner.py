@@ -1,16 +1,16 @@
 """Aligning as a job, whose path can be watched as it forms."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QObject, Signal
 
 from dctw_gui.core.alignment import Round
 from dctw_gui.core.errors import InputError
-from dctw_gui.core.model import Model
 from dctw_gui.core.progress import Progress, Update
 from dctw_gui.core.timemap import TimeMap
 from dctw_gui.gui.state.jobs import Jobs
-from dctw_gui.project.document import Request, Run
+from dctw_gui.project.document import Document, Request, Run
 from dctw_gui.project.jobs import Job
 from dctw_gui.project.project import Project
 
@@ -26,6 +26,12 @@ class LiveRun:
     """The latest path."""
 
 
+def _execute(document: Document, request: Request, progress: Progress) -> Run:
+    from dctw_gui.project.running import execute
+
+    return execute(document, request, progress)
+
+
 class Runner(QObject):
     live_changed = Signal()
     finished = Signal(Run)
@@ -38,23 +44,23 @@ class Runner(QObject):
         self.pending: list[LiveRun] = []
         """The live run, and those that wait."""
 
-    def start(self, request: Request | None = None, model: Model | None = None) -> Job[Run]:
+    def start(
+        self, request: Request | None = None, work: Callable[[Document, Request, Progress], Run] = _execute
+    ) -> Job[Run]:
         """Queue a run on the ticked entries. Its result joins the document and becomes the current run."""
         document = self._project.document
         chosen = request or document.request
         live = LiveRun(chosen, tuple(entry.id for entry in document.entries if entry.included))
 
-        def work(progress: Progress) -> Run:
+        def run(progress: Progress) -> Run:
             if not live.entries:
                 raise InputError("There is nothing to align: open recordings, and tick them.")
-            from dctw_gui.project.running import execute
-
-            return execute(document, chosen, progress, model)
+            return work(document, chosen, progress)
 
         self.pending.append(live)
         return self._jobs.start(
             f"Aligning with {chosen.method}",
-            work,
+            run,
             self._keep,
             updated=lambda update: self._follow(live, update),
             ended=lambda: self._end(live),

@@ -17,10 +17,10 @@ from dctw_gui.drawing.palette import faded, series_colour
 from dctw_gui.drawing.plots import (
     HeatMap,
     PathCurve,
+    UnmatchedBand,
     new_plot,
     path_points,
     style_plot,
-    unmatched_band,
     unmatched_spans,
 )
 from dctw_gui.gui.state.session import Session
@@ -29,7 +29,8 @@ from dctw_gui.gui.state.workers import Latest
 from dctw_gui.gui.widgets.basics import column
 from dctw_gui.project.document import Run
 
-LARGEST_HEAT_MAP = 1000
+LARGEST_HEAT_MAP, LONGEST_TITLE = 1000, 190
+"""Both in pixels."""
 SETTLE_MILLISECONDS = 30
 
 
@@ -90,8 +91,12 @@ class PathPlot(QWidget):
         if shown != self.shown:
             self.heat.hide()
         self.shown, self._drawn = shown, (shown, theme, spans, titles)
-        up = f"{session.letter(shown.up)} − {session.letter(shown.across)}" if shown.offset else titles[1]
-        style_plot(self.widget, theme, f"{titles[0][:40]} (s)", f"{up[:30]} (s)")
+        across, up = (
+            self.fontMetrics().elidedText(t, Qt.TextElideMode.ElideMiddle, LONGEST_TITLE) for t in titles
+        )
+        if shown.offset:
+            up = f"{session.letter(shown.up)} − {session.letter(shown.across)}"
+        style_plot(self.widget, theme, f"{across} (s)", f"{up} (s)")
         points = path_points(shown.time_map, *shown.columns, offset=shown.offset)
         self._outline.show_path(points, theme.panel, 4.5)
         self.curve.show_path(points, series_colour(shown.run.colour) if shown.run else theme.accent)
@@ -134,7 +139,7 @@ class PathPlot(QWidget):
             [] if shown.offset else [(second, first, spans[1], False)]
         )
         self._bands = [
-            unmatched_band(tuple(gap), self._session.theme, upright=upright)
+            UnmatchedBand(tuple(gap), self._session.theme, upright=upright)
             for source, target, span, upright in sides
             for gap in unmatched_spans(shown.time_map, source, target, span, 2 * EDGE_SECONDS)
         ]

@@ -14,7 +14,7 @@ from dctw_gui.gui.state.sync import Sync
 from dctw_gui.gui.timeline.axis import Axis
 from dctw_gui.gui.widgets.basics import clock_text
 
-RIBBON_PIXELS = 18
+RIBBON_PIXELS = 12
 MOST_RIBBONS = 400
 
 
@@ -114,18 +114,20 @@ class Ribbons(Row):
             np.clip([np.nanmin(ends), np.nanmax(ends)], axis.start - reach, axis.end + reach) // step
         )
         numbers = np.arange(first, last + 2)
-        edges = run.alignment.time_map.matched_spans(
-            run.entries.index(self._upper), run.entries.index(self._lower)
+        time_map, pair = (
+            run.alignment.time_map,
+            [run.entries.index(key) for key in (self._upper, self._lower)],
         )
+        edges = time_map.matched_spans(*pair)
         moments = np.union1d(numbers * step, edges.clip(first * step, (last + 1) * step))
         middles = (moments[:-1] + moments[1:]) / 2
         tops, bottoms = axis.to_x(None, moments), axis.to_x(None, sync.to_entry(self._lower, moments))
-        matched = np.isfinite(sync.to_entry(self._lower, middles) + bottoms[:-1] + bottoms[1:])
+        matched = np.isfinite(time_map.convert(middles, *pair) + bottoms[:-1] + bottoms[1:])
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for k in np.flatnonzero(matched):
             band = self._link(tops[k], bottoms[k])
             band.connectPath(self._link(tops[k + 1], bottoms[k + 1]).toReversed())
-            painter.fillPath(band, faded(series_colour(run.colour), 0.55 if middles[k] // step % 2 else 0.2))
+            painter.fillPath(band, faded(series_colour(run.colour), 0.8 if middles[k] // step % 2 else 0.16))
 
     def playhead(self, axis: Axis) -> QPainterPath:
         top, bottom = (self._playhead_x(key, axis) for key in (self._upper, self._lower))

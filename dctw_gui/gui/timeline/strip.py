@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from dctw_gui.core.arrays import Bools, Floats, true_runs
-from dctw_gui.drawing.palette import faded, series_colour
+from dctw_gui.drawing.palette import series_colour
 from dctw_gui.drawing.signals import draw_curve, draw_wave
 from dctw_gui.drawing.skeleton import Camera, draw_pose
+from dctw_gui.drawing.unmatched import draw_veil
 from dctw_gui.gui.state.session import Session
 from dctw_gui.gui.state.sync import Sync
 from dctw_gui.gui.timeline.axis import Axis
@@ -54,7 +55,7 @@ class Strip(Row):
             self._draw_content(painter, axis)
             painter.restore()
         for first, last in true_runs(np.isnan(moments) | (present & self._unmatched(moments))):
-            self._draw_unmatched(painter, self._between(first, last))
+            draw_veil(painter, self._between(first, last), theme)
 
     def _between(self, first: int, last: int) -> QRectF:
         return QRectF(self.area.left() + first, self.area.top(), last - first, self.area.height())
@@ -69,16 +70,6 @@ class Strip(Row):
             if other != self._id and lonely.any():
                 lonely[lonely] = np.isnan(sync.to_entry(other, moments[lonely]))
         return lonely
-
-    def _draw_unmatched(self, painter: QPainter, area: QRectF) -> None:
-        theme = self.session.theme
-        painter.fillRect(area, faded(theme.panel, 0.72))
-        painter.fillRect(area, QBrush(faded(theme.muted, 0.35), Qt.BrushStyle.BDiagPattern))
-        box = painter.boundingRect(area, Qt.AlignmentFlag.AlignCenter, " no match ")
-        if box.width() < area.width():
-            painter.fillRect(box, QColor(theme.panel))
-            painter.setPen(QColor(theme.muted))
-            painter.drawText(box, " no match ")
 
     def _draw_content(self, painter: QPainter, axis: Axis) -> None:
         media, theme, inner = self._media, self.session.theme, self.area.adjusted(0, 2, 0, -2)

@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollBar
 
 from dctw_gui.gui.state.session import Session
@@ -27,6 +27,8 @@ ZOOM_STEP = 1.6
 
 
 class Timeline(View):
+    height_wanted = Signal(int)
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.selection_changed)
         self.canvas = Canvas(session)
@@ -47,6 +49,7 @@ class Timeline(View):
         self.setProperty("role", "panel")
         self.setLayout(column(self._note, self._body, margin=6))
         self._seen = math.nan
+        self._wanted = self._lanes = 0
 
     def set_warped(self, warped: bool) -> None:
         self.warped = warped
@@ -82,6 +85,11 @@ class Timeline(View):
                 rows.append(Row(session))
             rows += self.rows_of(entry)
         self.canvas.show_rows(rows, session.span_of(sync) or (0.0, 1.0), sync)
+        if (wanted := sum(row.least + row.most for row in rows) // 2) > self._wanted or len(
+            session.shown
+        ) != self._lanes:
+            self._wanted, self._lanes = wanted, len(session.shown)
+            self.height_wanted.emit(wanted)
 
     def follow_clock(self) -> None:
         """Turn the page when the playhead leaves it."""

@@ -4,10 +4,20 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QFrame, QToolButton
+from PySide6.QtGui import QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QComboBox,
+    QFrame,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+    QToolButton,
+)
 
 from dctw_gui.gui.widgets.basics import row, tip
+
+ARROW_AND_PADDING = 36
 
 
 class Choice(NamedTuple):
@@ -43,6 +53,18 @@ class Dropdown(QComboBox):
                 self.addItem(choice.text)
                 self.setItemData(k, tip(choice.help), Qt.ItemDataRole.ToolTipRole)
         self.setCurrentIndex(next((k for k, choice in enumerate(choices) if choice.value == current), 0))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """As usual, but a text that is too long ends in an ellipsis."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        text = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, self.width() - ARROW_AND_PADDING
+        )
+        option.currentText = text
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)

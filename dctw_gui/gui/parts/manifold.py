@@ -1,0 +1,31 @@
+"""The Manifold tab, and the player of the motion that it generates."""
+
+from PySide6.QtWidgets import QWidget
+
+from dctw_gui.gui.window import Window
+from dctw_gui.project.document import Run
+
+RANK = 58
+
+
+def install(window: Window) -> None:
+    window.add_tab("Manifold", lambda: _build(window))
+    tab = window.tabs.widget(window.tabs.count() - 1)
+
+    def reveal(run: Run) -> None:
+        if tab and run.request.method == "gplvm":
+            window.tabs.setCurrentWidget(tab)
+
+    window.session.runner.finished.connect(reveal)
+
+
+def _build(window: Window) -> QWidget:
+    from dctw_gui.gui.players.area import PlayerArea
+    from dctw_gui.gui.players.manifold_motion import GeneratedPane
+    from dctw_gui.gui.tabs.manifold import ManifoldTab
+
+    pane = GeneratedPane(window.session)
+    window.stage.addWidget(pane, 1)
+    for players in window.findChildren(PlayerArea):
+        pane.opened.connect(players.setHidden)
+    return ManifoldTab(window.session, pane)
