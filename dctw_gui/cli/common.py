@@ -108,12 +108,13 @@ def shown_progress() -> Iterator[Progress]:
 
 
 def _log_listener() -> Callable[[Update], None]:
-    last = time.monotonic()
+    last, said = time.monotonic(), ""
 
     def listen(update: Update) -> None:
-        nonlocal last
-        if time.monotonic() - last >= SECONDS_BETWEEN_LOG_LINES:
-            last = time.monotonic()
-            say(f"{update.fraction:4.0%} {update.message}")
+        nonlocal last, said
+        line = f"{update.fraction:4.0%} {update.message}"
+        if line != said and time.monotonic() - last >= SECONDS_BETWEEN_LOG_LINES:
+            last, said = time.monotonic(), line
+            say(line)
 
     return listen

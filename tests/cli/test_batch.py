@@ -3,8 +3,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from dctw_gui.core.arrays import true_runs
 from dctw_gui.core.errors import Cancelled
 from dctw_gui.core.progress import Progress
 from dctw_gui.labels.formats import read_labels
@@ -13,7 +15,7 @@ from dctw_gui.project.batch import run_batch
 from dctw_gui.project.batch_task import Plan, Task
 from dctw_gui.project.document import Entry, Request
 from dctw_gui.project.project_file import read_project
-from tests.cli.running import dctw, read_csv, write_curves
+from tests.cli.running import RATE, curves, dctw, read_csv, write_curves
 
 LIST = """name,first,second,labels
 late,a.csv,late.csv,words.txt
@@ -125,3 +127,33 @@ def test_a_cluster_finishes_every_row_though_a_worker_is_killed(tmp_path):
     assert left_at_the_kill[0] > 0
     assert [result.outcome.offset_seconds for result in results] == pytest.approx(range(16))
     assert all(Path(task.folder, "map.csv").exists() for task in tasks)
+
+
+def test_a_model_aligns_rows_and_labels_recordings(corpus):
+    moments = np.arange(0, 12, 1 / RATE)
+    spans = moments[true_runs(curves(moments)[:, 0] > 0).clip(max=len(moments) - 1)]
+    (corpus / "high.txt").write_text("".join(f"{start}\t{end}\thigh\n" for start, end in spans))
+    model = corpus / "model"
+    dctw("train", corpus / "a.csv", "--labels", corpus / "high.txt", "-m", "datw", "-o", model)
+    (corpus / "list.csv").write_text("a.csv,late.csv")
+    dctw("batch", corpus / "list.csv", "-o", corpus / "aligned", "--model", model)
+    (row,) = read_csv(corpus / "aligned/summary.csv")
+    assert float(row["offset_seconds"]) == pytest.approx(2, abs=0.05)
+    assert read_project(corpus / "aligned" / row["project"]).document.runs[0].request.method == "datw"
+
+    (corpus / "list.csv").write_text("late.csv")
+    dctw(
+        "batch",
+        corpus / "list.csv",
+        "-o",
+        corpus / "labelled",
+        "--model",
+        model,
+        "--label",
+        "--label-format",
+        "textgrid",
+    )
+    (tier,) = read_labels(next(corpus.glob("labelled/*/1-late.TextGrid")))
+    seconds = sum(label.end - label.start for label in tier.proposals if label.text == "high")
+    assert seconds == pytest.approx(np.diff(spans).sum(), rel=0.2)
+    assert read_csv(corpus / "labelled/summary.csv")[0]["status"] == "ok"
