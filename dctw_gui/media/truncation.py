@@ -1,6 +1,7 @@
 """Telling that a video or sound file was cut short, which FFmpeg reads without complaint."""
 
 import re
+import struct
 from pathlib import Path
 from typing import BinaryIO, Literal
 
@@ -9,6 +10,7 @@ from dctw_gui.core.errors import InputError
 _LONGEST_OGG_PAGE = 65_307
 _PACKET = re.compile(rb"\0\0\x01[\xbb-\xff](..)", re.DOTALL)
 _ASF_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
+_FLV_SIZE = re.compile(rb"filesize\0(.{8})", re.DOTALL)
 _TS_PACKET = 188
 _LONGEST_PACK = 1 << 17
 _MOST_BOXES = 200_000
@@ -34,8 +36,8 @@ def require_whole(path: Path, size: int) -> None:
             promised = size + -size % _TS_PACKET
         elif head[4 :: _TS_PACKET + 4] == b"GGG":
             promised = size + -size % (_TS_PACKET + 4)
-        elif head[:4] == b"FLV\1":
-            promised = _tags_end(file, size)
+        elif head[:4] == b"FLV\1" and (stated := _FLV_SIZE.search(head)):
+            promised = struct.unpack(">d", stated[1])[0]
         elif (properties := head.find(_ASF_PROPERTIES)) > 0:
             promised = int.from_bytes(head[properties + 40 : properties + 48], "little")
         else:
@@ -83,14 +85,6 @@ def _segment_end(head: bytes) -> int:
     unknown = (1 << 7 * width) - 1
     length = int.from_bytes(head[start : start + width]) & unknown
     return 0 if length == unknown else start + width + length
-
-
-def _tags_end(file: BinaryIO, size: int) -> int:
-    """FLV ends with the length of its last tag, which the tag itself also states."""
-    file.seek(size - 4)
-    length = int.from_bytes(file.read(4))
-    file.seek(max(0, size - 4 - length))
-    return size if int.from_bytes(file.read(4)[1:]) + 11 == length else size + 1
 
 
 def _packs_end(file: BinaryIO, size: int) -> int:
