@@ -49,6 +49,7 @@ def model_with(method: str, encoders: Sequence[Encoder], **settings: Any) -> Mod
                 "rate": float(inputs.rate),
                 "context": list(inputs.context),
                 "picture_shape": list(inputs.picture_shape or ()),
+                "beside_course": inputs.beside_course,
                 "activation": encoder.activation,
                 "layers": len(encoder.layers),
             }
@@ -100,7 +101,7 @@ def _read(key: str, described: Mapping[str, Any], arrays: Mapping[str, Floats]) 
     height, width = map(int, described["picture_shape"] or (0, 0))
     context, rate = tuple(map(int, described["context"])), float(described["rate"])
     shape = (height, width) if height else None
-    inputs = Inputs(str(described["space"]), channels, rate, axes, covariance, context, shape)
+    inputs = Inputs(str(described["space"]), channels, rate, axes, covariance, context, shape, described["beside_course"])
     layers = tuple(
         (arrays[f"{key}.weight{depth}"], arrays[f"{key}.bias{depth}"]) for depth in range(described["layers"])
     )

@@ -15,6 +15,8 @@ from dctw_gui.warping.cca import pca
 
 MOST_PCA_ROWS = 4000
 MOST_UPSAMPLING = 20
+COURSE_CHANNELS = 3
+COURSE_SIZE = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,8 @@ class Inputs:
     context: tuple[int, ...] = (0,)
     """The frames, counted from each one, that are put side by side."""
     picture_shape: tuple[int, int] | None = None
+    beside_course: int | None = None
+    """If given, the network gets the recording's `_course` and only this many of the components."""
 
     @classmethod
     def fitted(
@@ -47,7 +51,10 @@ class Inputs:
 
     @property
     def width(self) -> int:
-        return self.channels if self.picture_shape else self.axes.shape[1] * len(self.context)
+        if self.picture_shape:
+            return self.channels
+        kept = self.axes[:, : self.beside_course].shape[1]
+        return (kept if self.beside_course is None else kept + COURSE_CHANNELS) * len(self.context)
 
     def suits(self, features: Features) -> bool:
         return (features.space, features.values.shape[1]) == (self.space, self.channels)
@@ -73,7 +80,12 @@ class Inputs:
     def given(self, features: Features) -> Floats:
         """The network's input, frame for frame."""
         values = _centred(features)
-        values = values / (values.std() or 1) if self.picture_shape else values @ self.axes
+        if self.picture_shape:
+            values = values / (values.std() or 1)
+        elif self.beside_course is None:
+            values = values @ self.axes
+        else:
+            values = np.hstack([_course(values, self.axes[:, 0]), values @ self.axes[:, : self.beside_course]])
         rows = (np.arange(len(values))[:, None] + self.context).clip(0, len(values) - 1)
         return values[rows].reshape(len(values), -1)
 
@@ -98,6 +110,26 @@ def grouped_by_space(features: Sequence[Features]) -> list[list[int]]:
 
 def _centred(features: Features) -> Floats:
     return (features.values - features.values.mean(0, dtype=np.float64)).astype(np.float32)
+
+
+def _course(centred: Floats, usual_axis: Floats) -> Floats:
+    """The recording's own strongest change: its level, its slope, and how fast the channels in it move.
+
+    A smile moves other pixels in every face, yet these curves look alike in all. Starting from the
+    axis that the training recordings share gives the level the same sign in each. Slope and speed are
+    compressed, so that the faint start of a movement shows.
+    """
+    curve = centred @ usual_axis
+    for _ in range(3):
+        curve = centred @ (curve @ centred)
+        curve /= np.linalg.norm(curve) or 1
+    shares = (curve @ centred) ** 2 / ((centred**2).sum(0) + 1e-20)
+    slope, speed = np.gradient(curve), np.linalg.norm(np.gradient(centred, axis=0) * shares, axis=1)
+    low, high = np.percentile(curve, [2, 98])
+    level = (2 * curve - low - high) / (high - low or 1)
+    slope = np.arcsinh(15 * slope / (np.percentile(np.abs(slope), 98) or 1)) / 3
+    speed = np.log(np.minimum(speed / (np.percentile(speed, 90) or 1), 1.5) + 0.02) / 1.5 + 0.7
+    return COURSE_SIZE * np.column_stack([level.clip(-3, 3), slope, speed]).astype(np.float32)
 
 
 def _covariance(centred: Floats) -> Floats:

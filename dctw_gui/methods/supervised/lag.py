@@ -7,6 +7,7 @@ from scipy import sparse
 
 from dctw_gui.core.arrays import Floats, Ints
 from dctw_gui.core.features import Features
+from dctw_gui.core.progress import Progress
 from dctw_gui.methods.supervised.targets import UNKNOWN, Targets
 
 CLEAR_GAIN = 1.1
@@ -22,15 +23,23 @@ def shifts_within(reach: float, rate: float) -> Floats:
     return np.column_stack([-steps, steps]).ravel()[1:]
 
 
-def steady_lag(frames: Features, targets: Targets, shifts: Floats) -> float:
+def steady_lag(frames: Features, targets: Targets, shifts: Floats, progress: Progress) -> float:
     """The one shift under which single frames tell the classes apart best; 0 unless it is clearly better.
 
     This is ours. A network that sees neighbouring frames learns a steady lag as readily as the truth,
     and warping would then leave it in place.
     """
-    gains = [_between_classes(frames.values, targets.at(frames.times - shift)) for shift in shifts]
+    if len(shifts) == 1:
+        return 0.0
+    # Levels alone would put an edge halfway up each ramp, such as an onset; slopes put it at the foot.
+    blocks = frames.values - frames.values.mean(0), np.gradient(frames.values, axis=0)
+    values, gains = np.hstack([block / (np.linalg.norm(block) or 1) for block in blocks]), []
+    for shift in shifts:
+        progress.check()
+        gains.append(_between_classes(values, targets.at(frames.times - shift)))
     best = int(np.argmax(gains))
-    return float(shifts[best]) if gains[best] > CLEAR_GAIN * gains[0] else 0.0
+    opposite = gains[np.abs(shifts + shifts[best]).argmin()]
+    return float(shifts[best]) if gains[best] > CLEAR_GAIN * max(gains[0], opposite) else 0.0
 
 
 def shifted(targets: Targets, shift: float, times: Floats) -> Targets:
@@ -41,16 +50,18 @@ def shifted(targets: Targets, shift: float, times: Floats) -> Targets:
     return _likeliest(targets, times, shift * shares, np.tile(shares, (len(targets.edges), 1)))
 
 
-def warped_onto(targets: Targets, times: Floats, evidence: Floats, shifts: Floats) -> Targets:
+def warped_onto(targets: Targets, times: Floats, evidence: Floats, recalls: Floats, shifts: Floats) -> Targets:
     """Move each edge to where the frames' `evidence` (log-likelihoods of the classes) is highest in all.
 
     This is DTW between the frames and the labels, on the edges alone. An edge moves only where the
-    gain pays for it, and not at all beside unlabelled time, about which nothing is known.
+    gain pays for it, and not at all beside unlabelled time, about which nothing is known. Gains count
+    for as much as the `recalls` of the two classes say that they are recognised.
     """
     before, after = targets.classes[:-1, None], targets.classes[1:, None]
+    trust = np.append(recalls, 0)  # the last is UNKNOWN's
     totals = np.vstack([np.zeros(evidence.shape[1]), evidence.cumsum(0, dtype=float)])
     rows = np.searchsorted(times, targets.edges[:, None] + shifts - 1e-9)
-    gains = np.where((before == UNKNOWN) | (after == UNKNOWN), 0, totals[rows, before] - totals[rows, after])
+    gains = trust[before] * trust[after] * (totals[rows, before] - totals[rows, after])
     sizes = np.abs(shifts) / (np.abs(shifts).max() or 1)
     return _likeliest(targets, times, shifts, gains - (sizes > 0) * COST_OF_MOVING - sizes * COST_PER_REACH)
 

@@ -20,12 +20,12 @@ from dctw_gui.methods.deep.encoder import matching
 from dctw_gui.methods.deep.inputs import grouped_by_space, with_spaces
 from dctw_gui.methods.deep.network import encoded
 from dctw_gui.methods.shared.pairs import each_to_first
-from dctw_gui.methods.supervised.lesson import Example, learn
+from dctw_gui.methods.supervised.lesson import Example, Lesson
 from dctw_gui.methods.supervised.options import ClassifierOptions, DatwOptions
-from dctw_gui.methods.supervised.pairing import pair_by_labels
+from dctw_gui.methods.supervised.pairing import R, pair_by_labels
 from dctw_gui.methods.supervised.sequence import posteriors
 from dctw_gui.methods.supervised.targets import UNKNOWN, Targets, class_name, classes_of, stretches
-from dctw_gui.methods.supervised.trained import Labeller, evidence_of, knows_labels
+from dctw_gui.methods.supervised.trained import Labeller, evidence_of, frame_probabilities, knows_labels
 
 TRAINING_SHARE = 0.9
 
@@ -69,7 +69,7 @@ def _train(
     for number, group in enumerate(groups):
         part = progress.part(0, TRAINING_SHARE).part(number / len(groups), (number + 1) / len(groups))
         labelled = [k for k in group if k in examples]
-        learned = learn([examples[k] for k in labelled], names, options, earlier, chance, part)
+        learned = Lesson([examples[k] for k in labelled], names, options, chance, part).learn(earlier, part)
         classifiers.append(learned.classifier)
         targets |= dict(zip(labelled, learned.targets, strict=True))
         history += learned.history
@@ -110,8 +110,10 @@ def _aligned(
         if k in targets:
             classes = targets[k].at(log_odds.times)[:, None]
             given = np.where(classes == np.arange(len(labeller.classes)), 0.0, -30.0)
-            values = posteriors(np.where(classes == UNKNOWN, evidence, given), classifier.transitions)
-        known.append(replace(log_odds, values=values))
+            evidence = np.where(classes == UNKNOWN, evidence, given)
+            values = posteriors(evidence, classifier.transitions)
+        alone = frame_probabilities(evidence, classifier.counts, classifier.encoder.inputs.rate)
+        known.append(replace(log_odds, values=R['mix'] * values + (1 - R['mix']) * alone))
     if len(known) == 1:
         sureness = float(predicted[0].values.max(1).mean())
         return Alignment(TimeMap(known[0].times[:, None]), sureness, latents=tuple(predicted))

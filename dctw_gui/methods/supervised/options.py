@@ -29,7 +29,7 @@ class DatwOptions(ClassifierOptions):
 
 @dataclass(frozen=True)
 class DdaOptions(ClassifierOptions):
-    hidden: str = option("192-96", "The size of each hidden layer, such as 200-100.")
+    hidden: str = option("192", "The size of each hidden layer, such as 200-100.")
     training: int = option(
         0, "Training steps for each network. With 0, more for more labels.", minimum=0, maximum=1_000_000
     )

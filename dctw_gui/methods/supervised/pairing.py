@@ -17,7 +17,7 @@ from dctw_gui.methods.supervised.trained import STEP_RATE
 from dctw_gui.warping.soft_path import Band, Overlap, Pace, SoftPath, soft_path
 
 PACES = (Pace(0.25, 5, 0.002), Pace(0.8, 13, 0.02), Pace(1.5, 13, 0.1, 0.02), Pace(2.5, 15, 0.1, 0.1))
-R = dict(temper=0.4, doubt=0.02, gaps=1e-6)
+R = dict(temper=1, doubt=0.02, mix=0.8, gaps=1e-6)
 MOST_CELLS = 250_000
 MARGIN = 20  # frames round a coarser path
 SURE_EVIDENCE = 5.0

@@ -98,3 +98,8 @@ def evidence_of(log_odds: Floats, counts: Ints, rate: float) -> Floats:
     shares = counts / counts.sum()
     ratios = softmax(log_odds, axis=-1).mean(1) / np.where(counts > 0, shares, 1)
     return np.where(counts > 0, INDEPENDENCE / frames_per_step(rate) * np.log(ratios + DOUBT), -30.0)
+
+
+def frame_probabilities(evidence: Floats, counts: Ints, rate: float) -> Floats:
+    """What each frame's evidence says by itself."""
+    return softmax(evidence * frames_per_step(rate) / INDEPENDENCE + np.log(counts + 1e-9), axis=1)
