@@ -1,11 +1,13 @@
 """Starting the window."""
 
 import signal
+import sys
 from collections.abc import Sequence
 
 from PySide6.QtWidgets import QApplication
 
 from dctw_gui.gui.demo import open_demo
+from dctw_gui.gui.state.workers import explain
 from dctw_gui.gui.window import Window
 
 TITLE_BAR = 40
@@ -24,6 +26,7 @@ def run(paths: Sequence[str], demo: bool = False) -> int:
     app = application()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would sit on Ctrl+C
     window = Window()
+    sys.excepthook = lambda _, error, __: window.session.warned.emit(explain(error))
     room = window.screen().availableSize()
     if room.width() > window.width() and room.height() > window.height() + TITLE_BAR:
         window.show()

@@ -102,23 +102,26 @@ class Opener(QObject):
 
 def _read(sources: Sequence[Source], alone: bool) -> _Outcome:
     """A file with picture and sound comes in as both when it is `alone`, and as its picture otherwise."""
-    from dctw_gui.media.opening import open_recording, streams_of
+    from dctw_gui.media.opening import open_recording
 
     outcome = _Outcome()
     for source in sources:
         try:
             recording = open_recording(source)
-            streams = streams_of(source.path) if alone and source.stream is None else ()
-            if len(streams) > 1:
-                outcome.entries += [Entry(replace(source, stream=stream)) for stream in streams]
-            else:
-                events = recording.events if isinstance(recording, Motion) else None
-                outcome.entries.append(Entry(source, tiers=(events,) if events else ()))
+            events = recording.events if isinstance(recording, Motion) else None
+            parts = _parts_of(source) if alone and not source.stream else [source]
+            outcome.entries += [Entry(part, tiers=(events,) if events else ()) for part in parts]
         except SettingNeeded as need:
             outcome.questions.append((source, need))
         except Exception as error:
             outcome.problems.append(explain(error))
     return outcome
+
+
+def _parts_of(source: Source) -> list[Source]:
+    from dctw_gui.project.running import sources_to_align
+
+    return [replace(source, stream=part.stream) for part in sources_to_align([source.path])]
 
 
 def _make_way(document: Document) -> Document:

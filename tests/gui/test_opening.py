@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,11 +8,15 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDoubleSpinBox, QLabel, QLineEdit
 
+from dctw_gui.core.labels import Segment, Tier
 from dctw_gui.gui.players.pane import Pane
+from dctw_gui.gui.players.scrolling import CurvePlayer
 from dctw_gui.gui.sidebar.recordings import RecordingCard
 from dctw_gui.gui.widgets.choices import Dropdown
 from dctw_gui.media.encoding import media_writer
-from tests.media_files import bursts, make_table, numbered_picture, wandering
+from dctw_gui.media.motion_writing import write_c3d
+from dctw_gui.media.recording import Table
+from tests.media_files import bursts, make_table, marker_motion, numbered_picture, wandering
 
 
 @pytest.fixture
@@ -128,3 +133,16 @@ def test_the_window_shows_before_anything_slow_is_imported():
     ).stdout.split()
     assert "dctw_gui.gui.parts.path" in loaded
     assert not {"torch", "numba", "librosa", "scipy.signal", "cv2", "dctw_gui.methods.registry"} & set(loaded)
+
+
+def test_a_c3d_shows_its_analog_channels_as_curves_and_its_events_as_a_tier(user, tmp_path):
+    motion = marker_motion()
+    force = Table(source=motion.source, times=motion.times, values=wandering(60, 2), columns=("Fx", "Fz"))
+    write_c3d(
+        tmp_path / "gait.c3d",
+        replace(motion, analog=force, events=Tier("events", (Segment(0.2, 0.2, "Strike"),))),
+    )
+    user.drop(tmp_path / "gait.c3d")
+    assert user.find(CurvePlayer)[0].media.curves.names == ("Fx", "Fz")
+    (event,) = user.session.document.entries[0].tiers[0].segments
+    assert event.text == "Strike" and event.start == pytest.approx(0.2)

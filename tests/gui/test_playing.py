@@ -16,7 +16,15 @@ from dctw_gui.gui.timeline.rows import TierRow
 from dctw_gui.gui.timeline.strip import Strip
 from dctw_gui.gui.widgets.choices import Dropdown
 from tests.gui.driving import LEFT, SHIFT, pixels
-from tests.media_files import make_bvh, make_c3d, make_sound, make_table, make_video, wandering
+from tests.media_files import (
+    make_bvh,
+    make_c3d,
+    make_sound,
+    make_table,
+    make_video,
+    picture_number,
+    wandering,
+)
 
 BENT = [[0, 0], [2, 1], [3.96, 5.96]]
 
@@ -192,3 +200,12 @@ def test_it_plays_silently_without_a_sound_device(user, tmp_path, monkeypatch):
     user.press("Space")
     user.wait(lambda: "silently" in user.window.statusBar().currentMessage())
     user.wait(lambda: user.session.clock.seconds > 0)
+
+
+def test_a_seek_shows_a_thumbnail_at_once_and_then_the_exact_frame(user, videos):
+    user.drop(videos[1])
+    player, thumbnails = user.pane(0).players[0], user.session.media(user.ids[0]).thumbnails
+    frame = next(frame for frame in range(100, 150) if thumbnails.nearest(frame)[0] != frame)
+    user.session.clock.seek(frame / 25)
+    assert picture_number(pixels(player, player.picture_area.toRect())) == thumbnails.nearest(frame)[0]
+    assert user.number_shown(0) == frame

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from dctw_gui.drawing.signals import Curves, Wave
 from dctw_gui.drawing.skeleton import Figure
@@ -105,6 +105,8 @@ class Library(QObject):
         super().__init__(parent)
         self._workers = workers
         self._media: dict[Source, Media] = {}
+        self._opening = QTimer(self, singleShot=True)  # many files opening together are announced once
+        self._opening.timeout.connect(self.opened)
 
     def __getitem__(self, source: Source) -> Media:
         return self._media[source]
@@ -117,5 +119,5 @@ class Library(QObject):
         for source in wanted:
             if source not in self._media:
                 media = self._media[source] = Media(source, self._workers, self)
-                media.opened.connect(self.opened)
+                media.opened.connect(self._opening.start)
                 media.previewed.connect(self.previewed)

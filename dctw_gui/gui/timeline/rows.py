@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
+from dctw_gui.core.arrays import true_runs
 from dctw_gui.core.labels import Tier
 from dctw_gui.drawing.palette import faded, series_colour
 from dctw_gui.drawing.tiers import draw_segments
@@ -14,7 +15,7 @@ from dctw_gui.gui.state.sync import Sync
 from dctw_gui.gui.timeline.axis import Axis
 from dctw_gui.gui.widgets.basics import clock_text
 
-RIBBON_PIXELS = 12
+RIBBON_PIXELS = 14
 MOST_RIBBONS = 400
 
 
@@ -124,10 +125,13 @@ class Ribbons(Row):
         tops, bottoms = axis.to_x(None, moments), axis.to_x(None, sync.to_entry(self._lower, moments))
         matched = np.isfinite(time_map.convert(middles, *pair) + bottoms[:-1] + bottoms[1:])
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for k in np.flatnonzero(matched):
-            band = self._link(tops[k], bottoms[k])
-            band.connectPath(self._link(tops[k + 1], bottoms[k + 1]).toReversed())
-            painter.fillPath(band, faded(series_colour(run.colour), 0.8 if middles[k] // step % 2 else 0.16))
+        colour = series_colour(run.colour)
+        for begin, end in true_runs(matched):
+            band = self._link(tops[begin], bottoms[begin])
+            band.connectPath(self._link(tops[end], bottoms[end]).toReversed())
+            painter.fillPath(band, faded(colour, 0.1))
+            for k in range(begin, end + 1):
+                painter.strokePath(self._link(tops[k], bottoms[k]), QPen(colour, 1))
 
     def playhead(self, axis: Axis) -> QPainterPath:
         top, bottom = (self._playhead_x(key, axis) for key in (self._upper, self._lower))

@@ -62,7 +62,8 @@ class Dropdown(QComboBox):
             self.currentText(), Qt.TextElideMode.ElideRight, self.width() - ARROW_AND_PADDING
         )
         option.currentText = text
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
