@@ -20,7 +20,7 @@ from dctw_gui.methods.shared.pairs import each_to_first
 from dctw_gui.methods.shared.rigid import Line, best_shifts, refined
 from dctw_gui.methods.shared.unmatched import with_unmatched_ends
 
-_CLEAR_DIRECT_CORRELATION = 0.5
+_CLEAR_CORRELATION = 0.5
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def align_by_offset(problem: Problem, options: OffsetOptions, progress: Progress
         direct = on_common_rate(problem.features)
         scans = [best_shifts(direct[0], direct[1], speed) for speed in dict.fromkeys([1.0, line.speed])]
         best = max(scans, key=lambda peaks: round(peaks[0].correlation, 2) if peaks else 0)
-        if best and best[0].correlation >= _CLEAR_DIRECT_CORRELATION:
+        if best and best[0].correlation >= _CLEAR_CORRELATION:
             (u, v), shifts, line = direct, best, best[0].line
     pins = _pinned_moments(problem)
     if len(pins):
@@ -52,7 +52,7 @@ def align_by_offset(problem: Problem, options: OffsetOptions, progress: Progress
     time_map = TimeMap(np.column_stack([times, line(times).clip(*y.times[[0, -1]])]))
     time_map = with_unmatched_ends(time_map, [x.times, y.times])
     alignment = Alignment(time_map, latents=found.latents, notes=(_in_words(line, times, x, y),))
-    if len(shifts) < 2:
+    if len(shifts) < 2 or shifts[0].correlation < _CLEAR_CORRELATION:
         return alignment
     others = ", ".join(f"{np.median(peak.line(times) - times):+.2f} s" for peak in shifts[:5])
     warning = f"The recordings repeat, and other cycles fit as well: {others}. An anchor settles which."

@@ -25,8 +25,9 @@ from dctw_gui.warping.window import Window
 
 # Work is counted in differences of two numbers. A core does some tens of billions a second.
 _WORK_PER_CELL = 10
-WORK_IN_ONE_SWEEP = 200_000_000
-_MOST_TILES_A_SIDE = 32
+WORK_IN_ONE_SWEEP = 800_000_000
+_TILES_IN_ONE_SWEEP = 40  # fewer would leave threads idle, and too much to solve again
+MOST_TILES_A_SIDE = 32
 
 
 def _thread_count() -> int:
@@ -65,8 +66,8 @@ class Table:
         work_per_cell = self.x.shape[1] + _WORK_PER_CELL
         rows, columns = len(self.x), len(self.y)
         if self.window.cells * work_per_cell > WORK_IN_ONE_SWEEP and max(rows, columns) > STRIP:
-            tiles = 4 * rows * columns * work_per_cell / WORK_IN_ONE_SWEEP
-            grid = _Grid(self, min(math.ceil(math.sqrt(tiles)), _MOST_TILES_A_SIDE))
+            tiles = rows * columns * work_per_cell / WORK_IN_ONE_SWEEP * _TILES_IN_ONE_SWEEP
+            grid = _Grid(self, min(math.ceil(math.sqrt(tiles)), MOST_TILES_A_SIDE))
             return grid.cheapest_path(progress, open_end)
         bottom, _, moves, starts = self.swept(keep_moves=True)
         end = int(bottom.argmin()) if open_end else columns - 1

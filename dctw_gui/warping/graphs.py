@@ -1,9 +1,10 @@
 """Neighbour graphs of sequences, and the spaces in which joined frames lie close together."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy import linalg, sparse
+from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from dctw_gui.core.arrays import Floats, Ints
@@ -11,6 +12,7 @@ from dctw_gui.core.progress import Progress
 
 _DISTANCES_AT_ONCE = 2_000_000
 _LARGEST_DENSE_GRAPH = 300
+_WIDEST_BAND, _MOST_BAND_CELLS = 500, 30_000_000
 
 
 def neighbour_graph(values: Floats, neighbours: int, progress: Progress) -> sparse.csr_array:
@@ -42,10 +44,11 @@ def eigenmap(graph: sparse.csr_array, dimensions: int, progress: Progress) -> Fl
     adjacency, size = _normalised(graph), graph.shape[0]
     if size <= max(_LARGEST_DENSE_GRAPH, 4 * dimensions):
         return linalg.eigh(adjacency.toarray())[1][:, -2::-1][:, :dimensions]
+    smooth = _inverse_laplacian(adjacency) or adjacency.dot  # both have the same leading eigenvectors
 
     def smoothed(vector: Floats) -> Floats:
         progress.check()
-        return adjacency @ vector
+        return smooth(vector)
 
     operator = LinearOperator(adjacency.shape, smoothed, dtype=float)
     guess = np.random.default_rng(0).normal(size=size)
@@ -57,6 +60,25 @@ def linear_eigenmap(graph: sparse.csr_array, views: Sequence[Floats], dimensions
     """Like `eigenmap` of two joined graphs, but each part must be a linear map of its own view."""
     basis = linalg.block_diag(*map(linalg.orth, views))
     return basis @ linalg.eigh(basis.T @ (_normalised(graph) @ basis))[1][:, ::-1][:, :dimensions]
+
+
+def _inverse_laplacian(adjacency: sparse.csr_array) -> Callable[[Floats], Floats] | None:
+    """A solver for long, thin graphs, or None for others.
+
+    Their leading eigenvalues crowd together, so plain products would need thousands of steps. But their
+    nodes can be ordered into a narrow band, which is cheap to factorise.
+    """
+    order = reverse_cuthill_mckee(adjacency, symmetric_mode=True)
+    place = np.argsort(order)
+    edges = sparse.tril(adjacency[order][:, order], format="coo")
+    width = int((edges.row - edges.col).max())
+    if width > min(len(order) // 10, _MOST_BAND_CELLS // len(order), _WIDEST_BAND):
+        return None
+    bands = np.zeros((width + 1, len(order)), order="F")
+    bands[edges.row - edges.col, edges.col] = -edges.data
+    bands[0] = 1 + 1e-9  # the Laplacian itself is singular
+    factor = linalg.cholesky_banded(bands, overwrite_ab=True, lower=True), True
+    return lambda vector: linalg.cho_solve_banded(factor, vector[order], check_finite=False)[place]
 
 
 def _edges(rows: Ints, columns: Ints, shape: tuple[int, int]) -> sparse.csr_array:

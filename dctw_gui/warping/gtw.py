@@ -59,8 +59,6 @@ class MixedPath:
         return np.block(blocks), np.einsum("srk,sr->sk", self.curves, pulls).ravel()
 
     def _best_step(self, hessian: Floats, gradient: Floats, held_rows: Sequence[Ints]) -> Floats:
-        from scipy import optimize
-
         scale = hessian.diagonal().mean()
         if scale == 0:
             return np.zeros_like(self.weights)
@@ -70,16 +68,18 @@ class MixedPath:
         free = linalg.block_diag(*map(linalg.null_space, held))
         if free.size == 0:
             return np.zeros_like(self.weights)
-        # In these coordinates the quadratic is a plain squared distance, which SLSQP solves at once.
+        # In these coordinates, the quadratic is a plain squared distance from the unbounded step.
         root = linalg.cholesky(free.T @ hessian @ free, lower=True)
         directions = linalg.solve_triangular(root, free.T, lower=True).T
-        target = -directions.T @ gradient
-        solution = optimize.minimize(
-            lambda point: (0.5 * ((point - target) ** 2).sum(), point - target),
-            np.zeros_like(target),
-            jac=True,
-            method="SLSQP",
-            constraints=optimize.LinearConstraint(directions, lb=-self.weights.ravel()),
-            options={"ftol": 1e-14},
-        )
-        return (directions @ solution.x).reshape(self.weights.shape)
+        unbounded = -directions @ (directions.T @ gradient)
+        correction = _shortest_satisfying(directions, -(self.weights.ravel() + unbounded) - 1e-10)
+        return (unbounded + directions @ correction).reshape(self.weights.shape)
+
+
+def _shortest_satisfying(rows: Floats, least: Floats) -> Floats:
+    """The shortest x with `rows @ x >= least`, by Lawson and Hanson's least-distance programming."""
+    from scipy.optimize import nnls
+
+    system, wanted = np.vstack([rows.T, least]), np.append(np.zeros(rows.shape[1]), 1)
+    residual = system @ nnls(system, wanted, maxiter=100 * len(rows))[0] - wanted
+    return -residual[:-1] / (residual[-1] or np.inf)

@@ -88,11 +88,9 @@ def test_short_clips_with_silence_a_constant_channel_and_twin_channels(name, fra
 @every_method
 def test_cancelling(name):
     progress = Progress(lambda update: progress.cancel())
-    features = [recording(wandering(6000, seed=seed)) for seed in (0, 1)]
-    if name == "fastdtw":
-        progress.cancel()
+    features, _ = takes([1, 1.2], frames=20_000 if name in DIRECT else 120)
     with pytest.raises(Cancelled):
-        run(name, features if name in DIRECT else takes([1, 1.2])[0], progress=progress)
+        run(name, features, progress=progress, **({"radius": 20_000} if name == "fastdtw" else {}))
 
 
 @pytest.mark.parametrize("name", ALTERNATING)

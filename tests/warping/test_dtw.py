@@ -46,10 +46,12 @@ def noise(seed, rows, columns, channels=3):
     return random.normal(size=(rows, channels)), random.normal(size=(columns, channels))
 
 
-@pytest.fixture(params=["one sweep", "tiles"])
+@pytest.fixture(params=["one sweep", "tiles", "tiles in tiles"])
 def either_way(request, monkeypatch):
-    if request.param == "tiles":
-        monkeypatch.setattr(dtw_table, "WORK_IN_ONE_SWEEP", 20_000)
+    if request.param != "one sweep":
+        monkeypatch.setattr(dtw_table, "WORK_IN_ONE_SWEEP", 5000)
+    if request.param == "tiles in tiles":
+        monkeypatch.setattr(dtw_table, "MOST_TILES_A_SIDE", 2)
 
 
 def test_a_worked_example():

@@ -16,6 +16,7 @@ from dctw_gui.warping.paths import Path, warped
 
 _FRAMES_PER_CHANNEL = 10
 _MOST_CHANNELS = 128
+_MOST_CHANNELS_IN_ALL = 1024  # MCCA's time grows with the cube of this
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ def canonical_warping(
     problem: Problem, options: CanonicalOptions, make_step: Callable[[Start], Step], progress: Progress
 ) -> Alignment:
     start, progress = begin(problem, options.start, progress)
-    affordable = min(max(2, min(map(len, start.frames)) // _FRAMES_PER_CHANNEL), _MOST_CHANNELS)
+    by_length = min(map(len, start.frames)) // _FRAMES_PER_CHANNEL
+    affordable = max(2, min(by_length, _MOST_CHANNELS, _MOST_CHANNELS_IN_ALL // len(start.features)))
     views, notes = narrowed(start.features, options.principal_components or affordable)
     components = options.components or None
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from dctw_gui.core.alignment import Alignment, Round
+from dctw_gui.core.anchors import pinned
 from dctw_gui.core.errors import InputError
 from dctw_gui.core.problem import Anchor, Problem
 from dctw_gui.core.progress import Progress, Update
 from dctw_gui.core.timemap import TimeMap
 from dctw_gui.methods.shared.method import OptionsT
-from dctw_gui.methods.shared.pins import exactly_through, pins_of
 
 Run = Callable[[Problem, OptionsT, Progress], Alignment]
 
@@ -32,7 +32,7 @@ def each_to_first(align_pair: Run[OptionsT]) -> Run[OptionsT]:
             def with_the_others(round: Round, place: int = place) -> Round:
                 if round.time_map is None:
                     return round
-                return replace(round, time_map=joined([*maps[:place], round.time_map, *maps[place + 1 :]]))
+                return replace(round, time_map=_joined([*maps[:place], round.time_map, *maps[place + 1 :]]))
 
             anchors = _anchors_to_first(problem, place + 1, maps)
             pair = replace(problem, features=(first, other), anchors=anchors, tiers=())
@@ -42,23 +42,18 @@ def each_to_first(align_pair: Run[OptionsT]) -> Run[OptionsT]:
             history += map(with_the_others, alignment.history)
             notes += alignment.notes
             confidences += [] if alignment.confidence is None else [alignment.confidence]
-        times = [own.times for own in problem.features]
-        between_others = pins_of([a for a in problem.anchors if a.first and a.second], problem.features)
-        time_map = TimeMap.from_path(exactly_through(joined(maps).to_path(times), between_others), times)
+        time_map = pinned(_joined(maps), problem.anchors)
         confidence = min(confidences, default=None)
         return Alignment(time_map, confidence, history=tuple(history), notes=tuple(dict.fromkeys(notes)))
 
     return run
 
 
-def joined(maps: Sequence[TimeMap]) -> TimeMap:
-    """One map from maps of pairs that all have the same first recording."""
-    clock = np.unique(np.concatenate([own.seconds[:, 0] for own in maps]))
-    clock = clock[np.isfinite(clock)]
-    rows = np.column_stack([clock, *(own.convert(clock, 0, 1) for own in maps)])
-    # Where the first recording waits at an end, the others must still reach theirs.
-    ends = np.array([clock[[0, -1]], *(own.seconds[[0, -1], 1] for own in maps)]).T
-    ends = np.where(np.isfinite(rows[[0, -1]]), ends, np.nan)
+def _joined(maps: Sequence[TimeMap]) -> TimeMap:
+    """Where the first recording waits at an end, the others must still reach theirs."""
+    rows = TimeMap.joined(maps).seconds
+    ends = np.column_stack([rows[[0, -1], 0], *(own.seconds[[0, -1], 1] for own in maps)])
+    ends[np.isnan(rows[[0, -1]])] = np.nan
     return TimeMap(np.vstack([ends[0], rows, ends[1]]))
 
 
