@@ -31,12 +31,12 @@ def named_function(name: str) -> Callable[..., Any]:
     return getattr(import_module(f"dctw_gui.features.{module}"), function)
 
 
-def is_a(kind: type[Recording]) -> Callable[[Recording], bool]:
+def is_a(kind: type) -> Callable[[Recording], bool]:
     return lambda recording: isinstance(recording, kind)
 
 
 def has_action_units(recording: Recording) -> bool:
-    """Whether a table has action units, and the user has not picked other columns beside them."""
+    """Whether a table has action units, and the user has not picked its columns by hand."""
     if not isinstance(recording, Table) or recording.source.channels:
         return False
     return any(ACTION_UNIT.fullmatch(column) for column in recording.columns)

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from dctw_gui.core.arrays import Picture
 from dctw_gui.features.recipe import Region
 from dctw_gui.media.recording import Video
 
@@ -71,8 +70,8 @@ def fitted_size(video: Video, longest: int) -> tuple[int, int]:
 class Pyramid:
     """A grey picture and its halvings, which are made when a crop needs them."""
 
-    def __init__(self, picture: Picture) -> None:
-        self._levels: list[np.ndarray] = [picture]
+    def __init__(self, picture: np.ndarray) -> None:
+        self._levels = [picture]
 
     @property
     def size(self) -> tuple[int, int]:

@@ -12,8 +12,8 @@ from dctw_gui.features.shaping import gap_notes, unit_spread
 from dctw_gui.features.steady import Crops, face_crops
 from dctw_gui.media.recording import Video
 
-MOUTH = Window(0.46, 0.42, 0.32j)
-FACE = Window(0.66, 0.76, 0.12j)
+MOUTH = Window(0.56, 0.5, 0.33j)
+FACE = Window(0.68, 0.82, 0.09j)
 LOPSIDED_WEIGHT = 0.5
 NO_FACE = "No face was seen"
 
@@ -27,7 +27,7 @@ def whole_crops(video: Video, choice: FeatureChoice, progress: Progress) -> Crop
 
 
 def mouth(video: Video, choice: FeatureChoice, progress: Progress) -> Features:
-    return face_features(video, mouth_crops(video, choice, progress), (6, 4), "mouth", progress)
+    return face_features(video, mouth_crops(video, choice, progress), (8, 6), "mouth", progress)
 
 
 def face(video: Video, choice: FeatureChoice, progress: Progress) -> Features:
@@ -48,4 +48,4 @@ def face_features(video: Video, crops: Crops, cells: Shape, space: str, progress
         return flattened((edges(lit, down, across) + edges(lit[..., ::-1], down, across))[..., : across // 2])
 
     values = np.hstack([unit_spread(described(video, crops, block, progress)) for block in (shapes, lines)])
-    return Features(values, video.times, space=space, notes=gap_notes(~crops.seen, NO_FACE))
+    return Features(values, video.times, space=space, notes=gap_notes(crops.seen, NO_FACE))

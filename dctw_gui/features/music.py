@@ -50,6 +50,7 @@ def tuning(peaks: Floats) -> complex:
 
 
 def chroma(sound: Sound, choice: FeatureChoice, progress: Progress) -> Features:
+    progress.report(0, "Loading librosa, which is slow the first time")
     from librosa import filters
 
     samples = audible_samples(sound)

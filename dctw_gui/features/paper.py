@@ -38,7 +38,7 @@ def pixels(video: Video, choice: FeatureChoice, progress: Progress) -> Features:
     values -= values.mean(dtype=np.float64)
     values /= values[:: 1 + len(values) // FITTED_FRAMES].std()
     rows, columns = crops.pictures.shape[1:]
-    notes = gap_notes(~crops.seen, NO_SUBJECT)
+    notes = gap_notes(crops.seen, NO_SUBJECT)
     return Features(values, video.times, space="pixels", picture_shape=(rows, columns), notes=notes)
 
 
@@ -60,7 +60,7 @@ def whitened_face(video: Video, choice: FeatureChoice, progress: Progress) -> Fe
     variances = values.var(0)
     count = 1 + np.searchsorted(np.cumsum(variances), FACE_VARIANCE * variances.sum())
     values = values[:, :count] / np.sqrt(variances[:count])
-    return Features(values, video.times, notes=gap_notes(~crops.seen, NO_FACE))
+    return Features(values, video.times, notes=gap_notes(crops.seen, NO_FACE))
 
 
 def silhouette_crops(video: Video, choice: FeatureChoice, progress: Progress) -> Crops:
@@ -105,7 +105,7 @@ def silhouette_features(
 
     crops = silhouette_crops(video, choice, progress)
     values = principal_components(video, crops, describe, SILHOUETTE_COMPONENTS, progress)
-    return Features(unit_spread(values), video.times, notes=gap_notes(~crops.seen, NO_SUBJECT))
+    return Features(unit_spread(values), video.times, notes=gap_notes(crops.seen, NO_SUBJECT))
 
 
 def mask(video: Video, choice: FeatureChoice, progress: Progress) -> Features:

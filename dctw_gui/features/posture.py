@@ -33,7 +33,7 @@ class Posture:
 
 
 def posture_of(motion: Motion) -> Posture:
-    known = np.isfinite(motion.positions).all(2)
+    known = np.isfinite(motion.positions.sum(2))
     present = known.any(0)
     if not present.any():
         raise InputError(
@@ -62,7 +62,7 @@ def posture_of(motion: Motion) -> Posture:
 
     height = world[:, body, 2].mean(1) / radius
     height -= np.median(height)
-    notes = gap_notes(~known[first:, present].all(1), "Markers were missing")
+    notes = gap_notes(known[first:, present], "Markers were missing")
     if first:
         notes += (
             f"It opens with an added pose, so its first {first} of {motion.frames} frames were left out.",

@@ -1,10 +1,7 @@
 """Appearance and motion, for video without a face."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from dctw_gui.core.arrays import Floats
 from dctw_gui.core.features import Features
 from dctw_gui.core.progress import Progress
 from dctw_gui.features.appearance import broad_shapes, described, edges, flattened, pooled
@@ -15,7 +12,7 @@ from dctw_gui.features.subject import subject_crops
 from dctw_gui.media.recording import Video
 
 SHAPE = (40, 40)
-MOTION_WEIGHT = 0.35
+LESSER_WEIGHT = 0.35
 NO_SUBJECT = "The subject was not seen"
 
 
@@ -26,15 +23,12 @@ def scene_crops(video: Video, choice: FeatureChoice, progress: Progress) -> Crop
 
 
 def scene(video: Video, choice: FeatureChoice, progress: Progress) -> Features:
-    """Coarse brightness, which changes smoothly with the pose; finer shapes and edges; and their slopes."""
+    """Coarse brightness, which changes smoothly with the pose; its slopes; and finer shapes and edges."""
     crops = scene_crops(video, choice, progress)
-    blocks: list[tuple[float, Callable[[Floats], Floats]]] = [
-        (1.0, lambda pictures: flattened(np.sqrt(pooled(pictures, 7, 7)))),
-        (0.4, lambda pictures: flattened(broad_shapes(pictures, 9, 9))),
-        (0.4, lambda pictures: flattened(np.sqrt(edges(pictures, 5, 5)))),
-    ]
-    looks = np.hstack(
-        [unit_spread(described(video, crops, block, progress), weight) for weight, block in blocks]
-    )
-    values = np.hstack([looks, unit_spread(slopes(looks, video.times, 0.04), MOTION_WEIGHT)])
-    return Features(values, video.times, space="scene", notes=gap_notes(~crops.seen, NO_SUBJECT))
+    coarse = described(video, crops, lambda p: flattened(np.sqrt(pooled(p, 7, 7))), progress)
+    motion = slopes(coarse, video.times, 0.04)
+    shapes = described(video, crops, lambda p: flattened(broad_shapes(p, 9, 9)), progress)
+    lines = described(video, crops, lambda p: flattened(np.sqrt(edges(p, 5, 5))), progress)
+    lesser = [unit_spread(block, LESSER_WEIGHT) for block in (motion, shapes, lines)]
+    values = np.hstack([unit_spread(coarse), *lesser])
+    return Features(values, video.times, space="scene", notes=gap_notes(crops.seen, NO_SUBJECT))

@@ -28,11 +28,12 @@ def fill_gaps(values: Floats, times: Floats) -> Floats:
     return filled
 
 
-def gap_notes(missing: Bools, what: str) -> tuple[str, ...]:
-    """Tell the user about the frames that `missing` marks, if there are any."""
-    if not missing.any():
+def gap_notes(known: Bools, what: str) -> tuple[str, ...]:
+    """Tell the user how many frames are not wholly `known`, if there are any."""
+    missing = np.count_nonzero(~known.reshape(len(known), -1).all(1))
+    if not missing:
         return ()
-    return (f"{what} in {missing.sum():,} of {len(missing):,} frames; the gaps were filled for aligning.",)
+    return (f"{what} in {missing:,} of {len(known):,} frames; the gaps were filled for aligning.",)
 
 
 def unit_spread(values: Floats, weight: float = 1.0) -> Floats:

@@ -42,7 +42,7 @@ def array_features(values: ArrayLike, times: ArrayLike, name: str, channels: Seq
     known = np.isfinite(table)
     if not known.any():
         raise InputError(f"{name}: it holds no numbers; every value is missing or NaN.")
-    notes = gap_notes(~known[:, known.any(0)].all(1), "Values were missing")
+    notes = gap_notes(known[:, known.any(0)], "Values were missing")
     filled = fill_gaps(table, seconds)
     scaled = standardise(filled)
     if not scaled.any():

@@ -33,7 +33,7 @@ class Template:
     """The look of a window. With `turns` off, only its position is followed."""
 
     def __init__(self, frame: Pyramid, pose: Pose, window: Window, *, turns: bool = True) -> None:
-        self.window, self.turns = window, turns
+        self.window, self._turns = window, turns
         self._pixel = math.sqrt(window.width * window.height / PIXELS)
         self._shape = (max(8, round(window.height / self._pixel)), max(8, round(window.width / self._pixel)))
         self._total, self._count = np.zeros(self._shape, np.float32), 0
@@ -57,7 +57,7 @@ class Template:
         y = (np.arange(rows)[:, None] - (rows - 1) / 2) * step_down
         x = (np.arange(columns) - (columns - 1) / 2) * step_across
         changes = np.stack([across, down, across * x + down * y, down * x - across * y]).reshape(4, -1)
-        changes[2:] *= self.turns
+        changes[2:] *= self._turns
         changes -= np.outer(changes @ self._look, self._look)
         self._solver = np.linalg.solve(changes @ changes.T + 1e-3 * np.eye(4), changes).astype(np.float32)
 

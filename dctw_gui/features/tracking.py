@@ -26,8 +26,8 @@ def working_size(video: Video) -> tuple[int, int]:
 class Follower:
     """Matches each frame with one fixed template, so it cannot drift; failing that, with the frame before."""
 
-    def __init__(self, frame: Pyramid, pose: Pose, window: Window, *, turns: bool = True) -> None:
-        self.template = Template(frame, pose, window, turns=turns)
+    def __init__(self, frame: Pyramid, pose: Pose, window: Window) -> None:
+        self.template = Template(frame, pose, window)
         self.frame, self.pose = frame, pose
         self.recognised = True
 
@@ -43,7 +43,8 @@ class Follower:
         """Move on to `frame`, and say whether the subject is there."""
         if self.recognise(frame, self.pose):
             return True
-        recent = Template(self.frame, self.pose, self.template.window, turns=self.template.turns)
+        # Only the position: errors in size and tilt would add up from frame to frame.
+        recent = Template(self.frame, self.pose, self.template.window, turns=False)
         pose, match = recent.find(frame, self.pose)
         if match >= least_match:
             self.frame, self.pose = frame, pose
@@ -75,7 +76,7 @@ def follow_region(
     _, first = next(later)
     yield start, first, pose
     for frames in (later, frames_before(video, start, progress.part(1 - share, 1))):
-        follower = Follower(first, pose, window, turns=False)
+        follower = Follower(first, pose, window)
         for index, frame in frames:
             follower.follow(frame, least_match=0.4)
             yield index, frame, follower.pose
