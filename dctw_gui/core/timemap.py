@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,9 +24,6 @@ class TimeMap:
     """
 
     seconds: Floats
-    _curves: dict[tuple[int, int], tuple[Floats, Floats]] = field(
-        default_factory=dict, init=False, repr=False
-    )
 
     @classmethod
     def from_path(cls, path: Floats | Ints, times: Sequence[Floats]) -> TimeMap:
@@ -95,6 +93,10 @@ class TimeMap:
     def select(self, columns: Sequence[int]) -> TimeMap:
         """The map of some of the recordings, in the given order."""
         return TimeMap(self.seconds[:, list(columns)])
+
+    @cached_property
+    def _curves(self) -> dict[tuple[int, int], tuple[Floats, Floats]]:
+        return {}
 
     def _curve(self, source: int, target: int) -> tuple[Floats, Floats]:
         """The target's time at each distinct time of the source; where the source waits, the mean."""
