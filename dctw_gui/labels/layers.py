@@ -32,7 +32,7 @@ def spread(tiers: Sequence[Tier]) -> list[Tier]:
 def without_overlaps(tier: Tier) -> list[Tier]:
     """Split a tier into layers, each of only points, or only stretches that do not overlap."""
     layers: list[list[Segment]] = []
-    for segment in _in_order(tier.segments):
+    for segment in in_order(tier.segments):
         if layer := next((layer for layer in layers if _follows(layer[-1], segment)), None):
             layer.append(segment)
         else:
@@ -67,7 +67,7 @@ def gathered(path: Path, tiers: Sequence[Tier]) -> tuple[Tier, ...]:
         )
         (proposals if name.endswith(MODEL_LABELLED) else segments).extend(map(_composed, tier.segments))
     return tuple(
-        Tier(name, _in_order(segments), _in_order(proposals), vocabulary)
+        Tier(name, in_order(segments), in_order(proposals), vocabulary)
         for name, (segments, proposals, vocabulary) in found.items()
     )
 
@@ -77,7 +77,7 @@ def _composed(segment: Segment) -> Segment:
     return segment if segment.text.isascii() else replace(segment, text=normalize("NFC", segment.text))
 
 
-def _in_order(segments: Iterable[Segment]) -> tuple[Segment, ...]:
+def in_order(segments: Iterable[Segment]) -> tuple[Segment, ...]:
     return tuple(sorted(segments, key=lambda segment: (segment.start, segment.end)))
 
 
