@@ -1,8 +1,9 @@
 """Aligning from Python."""
 
 import math
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from operator import length_hint
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
@@ -105,5 +106,5 @@ def _for_each(value: Any, count: int, name: str) -> list[Any]:
 
 
 def _features_of_array(values: ArrayLike, source: Source) -> Features:
-    frames = len(values) if isinstance(values, Sized) and getattr(values, "ndim", 1) else 0
+    frames = length_hint(values)  # 0 for what is no sequence, which `array_features` refuses by name
     return array_features(values, np.arange(frames) / (source.rate or 1), source.name)

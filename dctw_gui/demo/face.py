@@ -16,8 +16,10 @@ SIZE = (400, 320)
 FINER = 3
 """Eyes and lips are drawn this many times too large and then shrunk, which smooths their edges."""
 _ACROSS = np.linspace(-1, 1, 25)
+_MIDDLE = len(_ACROSS) // 2
 _ARCH = 1 - _ACROSS**2
 _CIRCLE = np.column_stack([np.cos(np.pi * _ACROSS), np.sin(np.pi * _ACROSS)])
+_INSIDE_MOUTH, _TONGUE, _TEETH = (62, 22, 26), (168, 74, 80), (238, 232, 222)
 
 
 class Expression(NamedTuple):
@@ -104,23 +106,15 @@ class Puppet:
         patch.fill(_between(x, lower, lower + 1.42 * full), _shaded(looks.skin, 0.8))
         patch.fill(_between(x, upper - 0.9 * full * bow, line), _shaded(lip, 0.86))
         patch.fill(_between(x, line, lower + 1.2 * full), lip)
-        patch.fill(
-            _between(
-                0.45 * x,
-                lower[12] + full[12] * (0.5 - 0.16 * _ARCH),
-                lower[12] + full[12] * (0.5 + 0.16 * _ARCH),
-            ),
-            _shaded(lip, 1.12),
-        )
-        opening = _between(1.02 * x, upper - 0.003, lower + 0.003)
-        patch.fill(opening, (62, 22, 26))
-        with patch.within(_between(0.86 * x, upper, lower)):
-            if gap.max() > 0.012:
-                patch.fill(np.array([0, lower[12] + 0.01]) + np.array([0.13, 0.045]) * _CIRCLE, (168, 74, 80))
-                patch.fill(
-                    _between(x, upper - 0.02, upper + (0.03 + 0.025 * now.smile) * _ARCH**0.5),
-                    (238, 232, 222),
-                )
+        gloss, height = lower[_MIDDLE] + full[_MIDDLE] / 2, 0.16 * full[_MIDDLE] * _ARCH
+        patch.fill(_between(0.45 * x, gloss - height, gloss + height), _shaded(lip, 1.12))
+        patch.fill(_between(1.02 * x, upper - 0.003, lower + 0.003), _INSIDE_MOUTH)
+        if gap[_MIDDLE] > 0.012:
+            tongue = np.array([0, lower[_MIDDLE] + 0.01]) + np.array([0.13, 0.045]) * _CIRCLE
+            teeth = _between(x, upper - 0.02, upper + (0.03 + 0.025 * now.smile) * _ARCH**0.5)
+            with patch.within(_between(0.86 * x, upper, lower)):
+                patch.fill(tongue, _TONGUE)
+                patch.fill(teeth, _TEETH)
 
 
 class Patch:

@@ -50,7 +50,9 @@ def make_demo(
 def cached_demo(progress: Progress) -> Demo:
     """The standard demo, which is kept in the cache folder under a name that changes with its script."""
     take = _Take.of(SECONDS, 0, face.SIZE)
-    script = take.performance.speech.times.tobytes() + b"".join(c.own.tobytes() for c in take.clocks.values())
+    tracks = (take.performance.speech, take.performance.smile, take.performance.hands)
+    keys = [*(track.values for track in tracks), *(clock.own for clock in take.clocks.values())]
+    script = b"".join(values.tobytes() for values in keys)
     folder = own_folder("cache") / f"demo-{hashlib.sha256(script).hexdigest()[:8]}"
     take.write(folder, [part for part in PARTS if not (folder / FILES[part]).exists()], progress)
     return take.demo(folder, PARTS)

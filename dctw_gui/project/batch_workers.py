@@ -48,9 +48,9 @@ def local_workers(count: int) -> Iterator[Submit]:
 
     for _ in range(count):
         idle.put(new_process())
-    foremen = ThreadPoolExecutor(count, "dctw-batch")
+    foremen = ThreadPoolExecutor(count, "dctw-batch", _hold_back_interrupts)
     try:
-        yield partial(foremen.submit, hand_over)
+        yield lambda task: foremen.submit(hand_over, task)
     finally:
         foremen.shutdown(wait=False, cancel_futures=True)
         keep_going.close()
@@ -83,6 +83,12 @@ def cores() -> int:
 
 def _work(task: Task) -> Outcome:
     return perform(task, _worker_progress)
+
+
+def _hold_back_interrupts() -> None:
+    """Processes that this thread starts inherit the mask, so Ctrl+C cannot hit them while they import."""
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
 
 def _start_worker(stop_signal: Connection, threads: int) -> None:
