@@ -55,6 +55,7 @@ def _start(plot: pg.PlotWidget, theme: Theme, x_title: str, y_title: str) -> Non
     plot.setMouseEnabled(False, False)
     plot.setXRange(0, 100, padding=0.045)
     plot.getAxis("bottom").setTickSpacing(25, 25)
+    plot.getAxis("bottom").setStyle(hideOverlappingLabels=False)
 
 
 def _add_curves(plot: pg.PlotWidget, curves: Floats, pen: object) -> None:

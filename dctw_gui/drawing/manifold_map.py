@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QPainter, QPainterPath, QPolygonF
 from PySide6.QtWidgets import QGraphicsPathItem
 from scipy.spatial import ConvexHull
+from scipy.spatial.distance import cdist
 
 from dctw_gui.core.arrays import Floats
 from dctw_gui.drawing.palette import SERIES, Theme, faded, series_colour
@@ -18,7 +19,7 @@ from dctw_gui.methods.manifold.fitted import Manifold
 SYMBOLS = "ostdph"
 GRID = 128
 # In the kernel's length scale.
-REACH, MARGIN, OUTLINE = 2.5, 0.75, 0.32
+REACH, MARGIN, OUTLINE = 2.5, 0.75, 0.27
 
 
 class MapPlot(pg.PlotWidget):
@@ -49,9 +50,15 @@ class MapPlot(pg.PlotWidget):
         self.addItem(self._certainty(manifold, theme))
         points = manifold.space(aligned=self.aligned).points
         self.group_labels = []
+        taken = points
         for group, members in enumerate(manifold.members if self.aligned else ()):
-            self.addItem(_outline(points[members], group))
-            self.group_labels.append(_group_label(points[members], manifold.group_names[group], theme))
+            if len(members) > 1:
+                self.addItem(_outline(points[members], group))
+            place, direction = _free_side(
+                points[members], taken, OUTLINE if len(members) > 1 else OUTLINE / 3
+            )
+            taken = np.vstack([taken, place + direction * OUTLINE])
+            self.group_labels.append(_group_label(manifold.group_names[group], place, direction, theme))
             self.addItem(self.group_labels[-1])
         self.addItem(self.dots)
         self.mark(())
@@ -91,8 +98,7 @@ class MapPlot(pg.PlotWidget):
 
 def _outline(points: Floats, group: int) -> QGraphicsPathItem:
     """A rounded shape round a group's points."""
-    turn = np.exp(2j * np.pi * np.arange(48) / 48) * OUTLINE
-    around = (points[:, None] + np.column_stack([turn.real, turn.imag])).reshape(-1, 2)
+    around = (points[:, None] + OUTLINE * _directions(48)).reshape(-1, 2)
     path = QPainterPath()
     path.addPolygon(QPolygonF([QPointF(*corner) for corner in around[ConvexHull(around).vertices]]))
     path.closeSubpath()
@@ -102,11 +108,25 @@ def _outline(points: Floats, group: int) -> QGraphicsPathItem:
     return item
 
 
-def _group_label(points: Floats, name: str, theme: Theme) -> pg.TextItem:
-    text = pg.TextItem(color=theme.text, anchor=(0.5, 0.85))
+def _directions(count: int) -> Floats:
+    angles = 2 * np.pi * np.arange(count) / count
+    return np.column_stack([np.sin(angles), np.cos(angles)])
+
+
+def _free_side(points: Floats, taken: Floats, gap: float) -> tuple[Floats, Floats]:
+    """The place on a group's rim with the most room beyond it, and the direction in which that lies."""
+    directions = _directions(8)
+    rim = points[(points @ directions.T).argmax(0)] + gap * directions
+    crowding = np.exp(-cdist(rim + OUTLINE * directions, taken) / OUTLINE).sum(1)
+    best = crowding.round(2).argmin()
+    return rim[best], directions[best]
+
+
+def _group_label(name: str, place: Floats, direction: Floats, theme: Theme) -> pg.TextItem:
+    text = pg.TextItem(color=theme.text, anchor=(0.5 - 0.45 * direction[0], 0.5 + 0.4 * direction[1]))
     text.setPlainText(name[:16])
     font = QFont()
     font.setBold(True)
     text.setFont(font)
-    text.setPos(*points[points[:, 1].argmax()] + [0, OUTLINE])
+    text.setPos(*place)
     return text

@@ -27,7 +27,7 @@ def write_channel(
     path: Path, manifold: Manifold, channels: Channels, name: str, sources: Sequence[Source]
 ) -> None:
     """Each group's mean and standard deviation, and then each take; after alignment, and then before."""
-    columns = {}
+    columns: dict[str, Floats] = {}
     for when, aligned in (("after", True), ("before", False)):
         curves = channels.curves(name, aligned=aligned)
         for group, members in zip(manifold.group_names, manifold.members, strict=True):

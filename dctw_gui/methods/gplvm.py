@@ -23,5 +23,6 @@ METHODS = (
         options=GplvmOptions,
         run=gplvm,
         rank=90,
+        wanted_features=lambda _: "joints",
     ),
 )

@@ -34,7 +34,7 @@ class Channels:
         seconds = np.stack([manifold.seconds(aligned=False), manifold.seconds()], 1)
         features = np.stack([manifold.sequences(aligned=False), manifold.sequences()], 1)
         kinds = [
-            _joint_angles(common_motions(recordings), seconds) if recordings else {},
+            _joint_angles(common_motions(recordings), seconds),
             _columns(recordings, seconds),
             dict(zip(manifold.takes.channels, np.moveaxis(features, -1, 0), strict=True)),
         ]
@@ -42,7 +42,7 @@ class Channels:
         for kind in kinds:
             curves |= {name: values for name, values in kind.items() if name not in curves}
         first = next(kind for kind in kinds if kind)
-        liveliest = max(first, key=lambda name: np.median(np.nan_to_num(first[name][:, 1]).std(1)))
+        liveliest = max(first, key=lambda name: _shared_movement(np.nan_to_num(first[name][:, 1]), manifold))
         before, after = np.stack(list(curves.values()), -1, dtype=np.float32).swapaxes(0, 1)
         return cls(tuple(curves), before, after, liveliest)
 
@@ -57,6 +57,12 @@ def mean_and_spread(curves: Floats, members: Ints) -> tuple[Floats, Floats]:
     """A group's mean and sample standard deviation, passing over gaps. One take alone has no spread: NaN."""
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         return np.nanmean(curves[members], 0), np.nanstd(curves[members], 0, ddof=1)
+
+
+def _shared_movement(curves: Floats, manifold: Manifold) -> float:
+    """High if the groups' means move much, and their takes keep close to them."""
+    groups = [curves[members] for members in manifold.members]
+    return sum(len(own) * float(own.mean(0).std() - own.std(0).mean()) for own in groups)
 
 
 def _read(recording: Framed, values: Floats, seconds: Floats) -> Floats:
@@ -82,7 +88,8 @@ def _joint_angles(motions: Sequence[Motion], seconds: Floats) -> dict[str, Float
     ]
     if len(read) < len(seconds):
         return {}
-    rotations, angles = np.stack(read), {}
+    rotations = np.stack(read)
+    angles: dict[str, Floats] = {}
     for joint, name in enumerate(motions[0].points):
         own = rotations[..., joint, :]
         if not np.ptp(own, axis=2).any():

@@ -23,7 +23,7 @@ from dctw_gui.methods.manifold.takes import agreeing_signs, common_columns
 def common_motions(recordings: Sequence[Recording]) -> list[Motion]:
     """The recordings with only the points that all have; none, unless all are motions that share some."""
     motions = [recording for recording in recordings if isinstance(recording, Motion)]
-    if len(motions) < len(recordings):
+    if not motions or len(motions) < len(recordings):
         return []
     columns = common_columns([motion.points for motion in motions])
     if columns.size == 0:
@@ -51,7 +51,7 @@ class MotionGenerator:
 
     def at(self, point: ArrayLike, *, aligned: bool = True) -> Motion:
         shares = self._manifold.space(aligned=aligned).blend(point)
-        nearest = self._motions[shares.argmax()]
+        nearest = self._motions[int(shares.argmax())]
         durations = self._manifold.takes.durations
         duration = np.clip(np.exp(shares @ np.log(durations)), durations.min(), durations.max())
         times = np.arange(max(2, round(duration * nearest.frame_rate) + 1)) / nearest.frame_rate

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import torch
-from scipy.spatial.distance import cdist
 
 from dctw_gui.core.alignment import Alignment, Round
 from dctw_gui.core.arrays import Floats, Ints
@@ -14,13 +13,25 @@ from dctw_gui.core.progress import Progress
 from dctw_gui.methods.manifold.descent import AfterStep
 from dctw_gui.methods.manifold.energy_fit import lower_energy
 from dctw_gui.methods.manifold.fitted import Manifold
-from dctw_gui.methods.manifold.groups import agreement, find_groups
+from dctw_gui.methods.manifold.groups import agreement, differences_in_shape, find_groups
 from dctw_gui.methods.manifold.options import EnergyOptions, GplvmOptions, WarpOptions
-from dctw_gui.methods.manifold.pace import pace_differences
 from dctw_gui.methods.manifold.posterior import fit_space, fit_together
+from dctw_gui.methods.manifold.refining import (
+    GROUP_PACE_WEIGHT,
+    MAP_PACE_WEIGHT,
+    drawn_in,
+    pace_differences,
+    with_pace,
+)
 from dctw_gui.methods.manifold.space import LatentSpace
 from dctw_gui.methods.manifold.starts import principal_points, random_weights, searched_weights
-from dctw_gui.methods.manifold.takes import gather_takes, leading_components, read_at, squared_distances
+from dctw_gui.methods.manifold.takes import (
+    gather_takes,
+    leading_components,
+    read_at,
+    restandardised,
+    squared_distances,
+)
 from dctw_gui.methods.manifold.warps import Warps
 from dctw_gui.warping.bases import sigmoid_log_bases
 
@@ -31,19 +42,19 @@ MOST_KEPT_CHANNELS = 500
 
 def fit_gplvm(problem: Problem, options: GplvmOptions, device: torch.device, progress: Progress) -> Alignment:
     fit = _Fit(problem, options, device)
-    weights, differences = fit.straight, fit.differences(fit.straight)
-    space = plain = fit.space_of(differences, progress.part(0, 0.1 if options.align else 1))
-    scale = 1.0
+    weights = fit.straight
+    space = plain = fit.space_of(fit.differences(weights), progress.part(0, 0.1 if options.align else 1))
     if options.align:
         weights, space = _fit_warps(fit, options, progress.part(0.1, 0.9))
-        differences = fit.differences(weights)
-        paces = options.pace * pace_differences(fit.components, fit.takes.durations, differences)
-        scale += paces.mean() / 2  # the variance of all that is compared stays 1
-        differences = (differences + paces) / scale
+    sequences = fit.sequences(weights)
+    shapes = overall = differences_in_shape(sequences, progress)
+    if options.align and options.refine:
+        differences = squared_distances(sequences)
+        paces = pace_differences(fit.components, fit.takes.durations, differences)
+        differences = drawn_in(with_pace(differences, paces, MAP_PACE_WEIGHT))
         space = fit.space_of(differences, progress.part(0.9, 1), known=space)
-    movements = fit.sequences(weights).var(1).mean(1) / scale
-    on_map = space.signal * cdist(space.points, space.points, "sqeuclidean")
-    groups = find_groups(differences, movements, on_map, options.group_count)
+        overall = with_pace(shapes, paces, GROUP_PACE_WEIGHT)
+    groups = find_groups(shapes, sequences.var(1).mean(1), options.group_count, overall)
     names = [str(group + 1) for group in range(groups.max() + 1)]
     return fit.finish("gplvm", weights, groups, names, space, plain)
 
@@ -78,9 +89,16 @@ class _Fit:
         self.device = device
         self._map_rows = int(np.clip(max(map(len, problem.features)), options.frames, MOST_MAP_ROWS))
         self._history: list[Round] = []
+        self._each_standardised = all(
+            abs(f.values.mean(0)).max() < 1e-3 * f.values.std() for f in problem.features
+        )
 
     def sequences(self, weights: Floats) -> Floats:
-        return read_at(self.components, weights @ self.bases.T)
+        """The leading components of the warped takes."""
+        warps = weights @ self.bases.T
+        if self._each_standardised:
+            return leading_components(restandardised(read_at(self.takes.values, warps)))
+        return read_at(self.components, warps)
 
     def differences(self, weights: Floats) -> Floats:
         return squared_distances(self.sequences(weights))

@@ -5,37 +5,57 @@ from scipy.cluster.hierarchy import cut_tree, linkage
 from scipy.spatial.distance import squareform
 
 from dctw_gui.core.arrays import Floats, Ints
+from dctw_gui.core.progress import Progress
 
 # Differences are mean squares, as a share of the variance over all frames of all takes.
 NEGLIGIBLE_DIFFERENCE = 0.002
-UNRELATED_DIFFERENCE = 1.25
+UNRELATED_DIFFERENCE = 1.0
 POSTURE_DIFFERENCE = 0.25
 """Takes that move little are unrelated sooner: when they differ by this much more than they move."""
 CLEAR_SILHOUETTE = 0.5
 MOST_CUTS = 64
+FORGIVEN_SHIFT = 0.015
+"""As a share of a take."""
 
 
-def find_groups(differences: Floats, movements: Floats, on_map: Floats | float = 0.0, count: int = 0) -> Ints:
+def find_groups(in_values: Floats, movements: Floats, count: int = 0, overall: Floats | None = None) -> Ints:
     """Number each take's group, in order of first appearance. With a `count` of 0 the data decides.
 
     A set of takes is cut where it holds clear clusters, or parts that are unrelated; and so are its parts.
-    `movements` holds each take's own variance. Squared distances on the latent map, if given, make the
-    groups agree with its picture.
+    `in_values` has the differences of the aligned values, `movements` each take's own variance, and
+    `overall` the differences with anything else that counts.
     """
-    distances = np.sqrt(differences + on_map + NEGLIGIBLE_DIFFERENCE)
-    np.fill_diagonal(distances, 0)
+    differences = in_values if overall is None else overall
+    excess = in_values - movements - movements[:, None]
     if count:
-        return _cuts(distances, [min(count, len(distances))])[0]
-    leaders = np.zeros(len(distances), np.intp)
-    waiting = [np.arange(len(distances))]
+        return _cuts(_distances(differences), [min(count, len(differences))])[0]
+    leaders = np.zeros(len(differences), np.intp)
+    waiting = [np.arange(len(differences))]
     while waiting:
         members = waiting.pop()
         leaders[members] = members[0]
         among = np.ix_(members, members)
-        parts = _split(distances[among], differences[among], movements[members])
+        parts = _split(differences[among], excess[among])
         if parts.any():
             waiting.extend(members[parts == part] for part in np.unique(parts))
     return np.unique(leaders, return_inverse=True)[1]
+
+
+def differences_in_shape(sequences: Floats, progress: Progress) -> Floats:
+    """Mean squared differences, less what a slight shift in time at each frame would remove.
+
+    Smooth warps leave some timing error in a fast movement, and that must not split its group.
+    """
+    count, frames = sequences.shape[:2]
+    slopes, furthest = np.gradient(sequences, axis=1), FORGIVEN_SHIFT * frames
+    differences = np.zeros((count, count))
+    for take in range(count - 1):
+        progress.check()
+        gaps, shared = sequences[take + 1 :] - sequences[take], (slopes[take + 1 :] + slopes[take]) / 2
+        shifts = np.vecdot(gaps, shared) / (np.vecdot(shared, shared) + 1e-12)
+        gaps -= shifts.clip(-furthest, furthest)[..., None] * shared
+        differences[take, take + 1 :] = np.square(gaps).mean((1, 2))
+    return differences + differences.T
 
 
 def members_of(groups: Ints) -> list[Ints]:
@@ -51,10 +71,11 @@ def agreement(sequences: Floats, groups: Ints) -> Floats:
     return np.clip((movements * others).sum(1) / np.where(sizes > 0, sizes, np.inf), 0, 1) ** 2
 
 
-def _split(distances: Floats, differences: Floats, movements: Floats) -> Ints:
-    whole = np.zeros(len(distances), np.intp)
-    if len(distances) == 1:
+def _split(differences: Floats, excess: Floats) -> Ints:
+    whole = np.zeros(len(differences), np.intp)
+    if len(differences) == 1:
         return whole
+    distances = _distances(differences)
     cuts = _cuts(distances, list(range(2, min(len(distances), MOST_CUTS) + 1)))
     scores = [_silhouette(distances, cut) for cut in cuts]
     best, halves = cuts[np.argmax(scores)], cuts[0] == 0
@@ -62,9 +83,15 @@ def _split(distances: Floats, differences: Floats, movements: Floats) -> Ints:
     clear = max(scores) >= CLEAR_SILHOUETTE and (np.bincount(best) > 1).sum() > 1
     if clear:
         return best
-    by_timing_alone = movements[halves].mean() + movements[~halves].mean()
-    limit = min(UNRELATED_DIFFERENCE, by_timing_alone + POSTURE_DIFFERENCE)
-    return cuts[0] if differences[np.ix_(halves, ~halves)].mean() > limit else whole
+    across = np.ix_(halves, ~halves)
+    unrelated = (
+        differences[across].mean() > UNRELATED_DIFFERENCE or excess[across].mean() > POSTURE_DIFFERENCE
+    )
+    return cuts[0] if unrelated else whole
+
+
+def _distances(differences: Floats) -> Floats:
+    return np.sqrt(differences + NEGLIGIBLE_DIFFERENCE) * (1 - np.eye(len(differences)))
 
 
 def _cuts(distances: Floats, counts: list[int]) -> Ints:

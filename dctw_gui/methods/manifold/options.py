@@ -32,12 +32,10 @@ class GplvmOptions(WarpOptions):
     restarts: int = option(
         4, "How many starts are fitted side by side; the best is kept.", minimum=1, maximum=32
     )
-    pace: float = option(
-        1.0,
-        "How much the map and the groups also heed how fast each part moves. This is our addition, for "
-        "takes with different numbers of cycles; 0 gives the published map.",
-        minimum=0,
-        maximum=100,
+    refine: bool = option(
+        True,
+        "Lay the map out again with our additions, which keep like takes together even if they have "
+        "different numbers of cycles. Without, the map is as published. The warps stay the same.",
     )
     group_count: int = option(0, "How many groups to report. With 0, the data decides.", minimum=0)
 

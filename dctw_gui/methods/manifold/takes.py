@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dctw_gui.core.arrays import Floats, Ints
+from dctw_gui.core.arrays import Floats, Ints, standardise
 from dctw_gui.core.errors import InputError
 from dctw_gui.core.features import Features
 from dctw_gui.core.timemap import TimeMap
@@ -82,6 +82,14 @@ def leading_components(values: Floats) -> Floats:
     shares = np.cumsum(scores.var(0, dtype=np.float64)) / rows.var(0, dtype=np.float64).sum()
     scores = scores[:, : np.searchsorted(shares, KEPT_VARIANCE) + 1]
     return (scores / scores.std()).reshape(*values.shape[:2], -1)
+
+
+def restandardised(sequences: Floats) -> Floats:
+    """For takes that were each standardised on their own clock: do it again on the shared one.
+
+    A warp changes a channel's mean and spread, so standardising leaves two timings of one movement unequal.
+    """
+    return np.stack([standardise(take) for take in sequences]) * sequences.std(1).mean(0)
 
 
 def squared_distances(sequences: Floats) -> Floats:
