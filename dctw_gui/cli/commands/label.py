@@ -58,6 +58,4 @@ def command(
     count, certainty = len(prediction.tier.proposals), frames.values.max(1).mean()
     common.say(f"{entry.source.name}: {count} labels, with a mean certainty of {certainty:.2f}.")
     if least := prediction.least_certain():
-        common.say(
-            f"Least certain: '{least.text}' from {least.start:.2f} to {least.end:.2f} s ({least.certainty:.2f})."
-        )
+        common.say(f"Least certain: '{least.text}' from {least.start:.2f} to {least.end:.2f} s.")

@@ -15,13 +15,6 @@ class Chance:
     def noisy(self, values: Tensor, spread: float) -> Tensor:
         return values.add(self.normal(*values.shape), alpha=spread) if spread else values
 
-    def dropped(self, values: Tensor, share: float) -> Tensor:
-        """Dropout on (..., rows, channels), with one mask for all copies of a network."""
-        if not share:
-            return values
-        draws = torch.rand(values.shape[-2:], generator=self._generator, device=self.device)
-        return values * (draws >= share).to(values.dtype).div_(1 - share)
-
     def batch(self, rows: int, size: int) -> Tensor | slice:
         """An index of `size` random rows; of all rows if there are no more than that, or `size` is 0."""
         if not 0 < size < rows:

@@ -101,7 +101,9 @@ def _read(key: str, described: Mapping[str, Any], arrays: Mapping[str, Floats]) 
     height, width = map(int, described["picture_shape"] or (0, 0))
     context, rate = tuple(map(int, described["context"])), float(described["rate"])
     shape = (height, width) if height else None
-    inputs = Inputs(str(described["space"]), channels, rate, axes, covariance, context, shape, described["beside_course"])
+    inputs = Inputs(
+        str(described["space"]), channels, rate, axes, covariance, context, shape, described["beside_course"]
+    )
     layers = tuple(
         (arrays[f"{key}.weight{depth}"], arrays[f"{key}.bias{depth}"]) for depth in range(described["layers"])
     )

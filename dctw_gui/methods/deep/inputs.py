@@ -85,7 +85,9 @@ class Inputs:
         elif self.beside_course is None:
             values = values @ self.axes
         else:
-            values = np.hstack([_course(values, self.axes[:, 0]), values @ self.axes[:, : self.beside_course]])
+            values = np.hstack(
+                [_course(values, self.axes[:, 0]), values @ self.axes[:, : self.beside_course]]
+            )
         rows = (np.arange(len(values))[:, None] + self.context).clip(0, len(values) - 1)
         return values[rows].reshape(len(values), -1)
 

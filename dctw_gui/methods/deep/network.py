@@ -101,20 +101,18 @@ class Network:
     def parameters(self) -> list[Tensor]:
         return [tensor for layer in self.layers for tensor in (layer.weight, layer.bias)]
 
-    def layer_input(
-        self, depth: int, frames: Tensor, disturb: Callable[[Tensor], Tensor] = lambda values: values
-    ) -> Tensor:
-        """What layer number `depth` is given. `disturb` acts after each layer before it."""
+    def layer_input(self, depth: int, frames: Tensor) -> Tensor:
+        """What layer number `depth` is given."""
         values = frames.reshape(-1, 1, *self.picture_shape) if self.picture_shape else frames
         for layer in self.layers[:depth]:
             values = layer(values)
             if layer.is_conv:  # activations only rise, so pooling first gives the same for less work
                 values = functional.max_pool2d(values, 2, ceil_mode=True)
-            values = disturb(ACTIVATIONS[self.activation](values))
+            values = ACTIVATIONS[self.activation](values)
         return values.flatten(1) if self.picture_shape and not self.layers[depth].is_conv else values
 
-    def __call__(self, frames: Tensor, disturb: Callable[[Tensor], Tensor] = lambda values: values) -> Tensor:
-        return self.layers[-1](self.layer_input(-1, frames, disturb))
+    def __call__(self, frames: Tensor) -> Tensor:
+        return self.layers[-1](self.layer_input(-1, frames))
 
     @torch.no_grad()
     def outputs(self, frames: Tensor, progress: Progress) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 from dctw_gui.core.arrays import Floats, sample_rows, standardise
 from dctw_gui.core.progress import Progress
 from dctw_gui.core.timemap import TimeMap
-from dctw_gui.methods.search.space import Fold, Space, independence
+from dctw_gui.methods.search.space import Fold, Space, frame_weight
 from dctw_gui.methods.shared.pins import rows_at
 from dctw_gui.methods.shared.start import Start
 from dctw_gui.warping.paths import warped, whole_frames
@@ -63,7 +63,7 @@ def _rough(
     correlations = np.mean(x * sample_rows(y, positions), axis=0).clip(0.05, 0.9)
     along = sample_rows(y, first)
     fold = Fold(slice(0, len(x)), x, along, np.eye(y.shape[1]))
-    space = Space([fold], correlations, independence(x, along, 4))
+    space = Space([fold], correlations, frame_weight(4))
     centre = np.interp(positions, first, rows)
     band = Band.between(centre - REACH, centre + REACH, len(x)).through(pins[:, [0, 0]])
     band.pinned[:] = True

@@ -14,13 +14,16 @@ from dctw_gui.core.progress import Progress
 from dctw_gui.methods.deep.chance import Chance
 from dctw_gui.methods.deep.network import ACTIVATIONS, Layer, Network, as_tensor
 from dctw_gui.methods.deep.objective import nuclear_norm, whitened
-from dctw_gui.methods.deep.optimiser import Optimiser
+from dctw_gui.methods.deep.optimiser import USUAL_RATES, Optimiser
 from dctw_gui.methods.supervised.discriminant import discriminant, log_priors, temperature
 from dctw_gui.methods.supervised.folds import COPIES, held_out_rows, training_rows
 from dctw_gui.methods.supervised.targets import UNKNOWN
 
 ACTIVATION = "leaky"
-P = dict(batch=512, noise=0.3, drop=0.15, decay=1.0, rate=0.005, indrop=0.0)
+BATCH = 512
+ROWS_PER_CLASS = 8
+NOISE = 0.5
+DECAY = 1.0
 
 
 def label_correlation(outputs: Tensor, members: Tensor, weights: Tensor) -> Tensor:
@@ -33,7 +36,9 @@ def label_correlation(outputs: Tensor, members: Tensor, weights: Tensor) -> Tens
 class Copies:
     """`hidden` are the layers before the last; with none, this is linear and needs no steps."""
 
-    def __init__(self, hidden: tuple[Layer, ...], frames: Floats, folds: Ints, count: int, chance: Chance) -> None:
+    def __init__(
+        self, hidden: tuple[Layer, ...], frames: Floats, folds: Ints, count: int, chance: Chance
+    ) -> None:
         self._hidden, self._folds, self._count, self._chance = hidden, folds, count, chance
         self._frames = as_tensor(frames, chance.device)
 
@@ -60,22 +65,23 @@ class Copies:
         rows, labels = (torch.tensor(a, device=chance.device) for a in (known, classes[known]))
         weights = as_tensor(training_rows(classes, self._folds)[:, known, None].astype(float), chance.device)
         weight = functional.normalize(self.network.layers[-1].weight, dim=1)
-        network = Network((*self._hidden, Layer(weight, weight.new_zeros(COPIES, 1, self._count))), ACTIVATION)
-        optimiser = Optimiser(network.parameters[:-1], decay=P["decay"])
+        network = Network(
+            (*self._hidden, Layer(weight, weight.new_zeros(COPIES, 1, self._count))), ACTIVATION
+        )
+        optimiser = Optimiser(network.parameters[:-1], decay=DECAY)
         one_hot = torch.eye(self._count, device=chance.device)
         for step, share in enumerate(np.linspace(*rates, steps)):
             progress.report(step / steps, "Training on the labels")
-            batch = chance.batch(len(known), max(P["batch"], 8 * self._count))
-            given = chance.noisy(self._frames[step % len(self._frames), rows[batch]], P["noise"])
-            outputs = network(given, lambda values: chance.dropped(values, P["drop"]))
+            batch = chance.batch(len(known), max(BATCH, ROWS_PER_CLASS * self._count))
+            outputs = network(chance.noisy(self._frames[rows[batch]], NOISE))
             loss = -label_correlation(outputs, one_hot[labels[batch]], weights[:, batch]).mean()
-            optimiser.rate = P["rate"] * share
+            optimiser.rate = USUAL_RATES["adam"] * share
             optimiser.lower(loss)
         return float(loss.detach())
 
     @torch.no_grad()
     def _last_hidden(self, copy: int) -> Floats:
-        values = self._frames[0]
+        values = self._frames
         for layer in self._hidden:
             values = ACTIVATIONS[ACTIVATION](values @ layer.weight[copy] + layer.bias[copy])
         return values.cpu().numpy()

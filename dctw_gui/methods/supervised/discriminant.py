@@ -9,7 +9,7 @@ from dctw_gui.core.arrays import Floats, Ints
 NEVER = -1e4
 UNCHECKED_TEMPERATURE = 10.0
 TEMPERATURES = np.geomspace(0.5, 2000, 21)
-RIDGE = [0.02, 1.0]
+RIDGE = 0.02
 
 
 def discriminant(values: Floats, classes: Ints, count: int) -> tuple[Floats, Floats]:
@@ -23,9 +23,7 @@ def discriminant(values: Floats, classes: Ints, count: int) -> tuple[Floats, Flo
     means = members @ values / members.sum(1).clip(1)[:, None]
     within = values - means[classes]
     scatter = (within.T @ within).astype(float) / rows
-    ridge = (RIDGE[0] + RIDGE[1] * width / rows) * (
-        scatter.trace() + 0.01 * values.var(0).sum()
-    ) / width + 1e-9
+    ridge = (RIDGE + width / rows) * (scatter.trace() + 0.01 * values.var(0).sum()) / width + 1e-9
     weight = linalg.cho_solve(linalg.cho_factor(scatter + ridge * np.eye(width)), (means - centre).T)
     return weight, -np.sum((means + centre).T * weight, axis=0, keepdims=True) / 2
 

@@ -11,8 +11,8 @@ from dctw_gui.core.progress import Progress
 from dctw_gui.methods.supervised.targets import UNKNOWN, Targets
 
 CLEAR_GAIN = 1.1
-COST_OF_MOVING = 4.0  # in nats of evidence, for any move
-COST_PER_REACH = 8.0
+COST_OF_MOVING = 8.0  # in nats of evidence, for any move
+COST_PER_REACH = 16.0
 MOST_SHIFTS = 50  # tried on each side
 
 
@@ -50,7 +50,9 @@ def shifted(targets: Targets, shift: float, times: Floats) -> Targets:
     return _likeliest(targets, times, shift * shares, np.tile(shares, (len(targets.edges), 1)))
 
 
-def warped_onto(targets: Targets, times: Floats, evidence: Floats, recalls: Floats, shifts: Floats) -> Targets:
+def warped_onto(
+    targets: Targets, times: Floats, evidence: Floats, recalls: Floats, shifts: Floats
+) -> Targets:
     """Move each edge to where the frames' `evidence` (log-likelihoods of the classes) is highest in all.
 
     This is DTW between the frames and the labels, on the edges alone. An edge moves only where the

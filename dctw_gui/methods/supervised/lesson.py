@@ -22,9 +22,17 @@ from dctw_gui.methods.supervised.classifier import ACTIVATION, Copies
 from dctw_gui.methods.supervised.options import ClassifierOptions, DatwOptions, DdaOptions
 from dctw_gui.methods.supervised.sequence import transitions_of
 from dctw_gui.methods.supervised.targets import UNKNOWN, Targets
-from dctw_gui.methods.supervised.trained import STEP_RATE, Classifier, Labeller, Score, evidence_of, frames_per_step
+from dctw_gui.methods.supervised.trained import (
+    STEP_RATE,
+    Classifier,
+    Labeller,
+    Score,
+    evidence_of,
+    frames_per_step,
+)
 
-Q = dict(components=(0, 3, 10, 32), floor=0.5, steps=1.0, paces=(1, 0.75, 1.35), ctx=[0.125, 0.25, 0.55, 1])
+COMPONENTS = (0, 3, 10, 32)
+FLOOR = 0.5
 HIGHEST_RATE = 2 * STEP_RATE
 ROUNDS = 3
 LEAST_WARM_SHARE = 0.04
@@ -72,7 +80,9 @@ class Lesson:
             self._steady.append(lag.shifted(example.targets, shift, frames.times))
             if shift:
                 how = f"{abs(shift):.2f} s {'late' if shift < 0 else 'early'}"
-                self._notes.append(f"{frames.name}: its labels came about {how}, and were moved for training.")
+                self._notes.append(
+                    f"{frames.name}: its labels came about {how}, and were moved for training."
+                )
         self._given = self._classes(self._steady)
         self._counts = np.bincount(self._given[self._given != UNKNOWN], minlength=len(names))
 
@@ -118,21 +128,21 @@ class Lesson:
 
     def _warped(self, evidence: Floats, recalls: Floats) -> list[Targets]:
         parts = zip(self._steady, self._frames, np.split(evidence, self._cuts), self._shifts, strict=True)
-        return [lag.warped_onto(own, frames.times, found, recalls, shifts) for own, frames, found, shifts in parts]
+        return [
+            lag.warped_onto(own, frames.times, found, recalls, shifts) for own, frames, found, shifts in parts
+        ]
 
     def _frame_folds(self, assigned: Mapping[str, int]) -> Ints:
         pairs = zip(self._frames, self._keys, strict=True)
         return np.concatenate([folds.frame_folds(own, assigned[key]) for own, key in pairs])
 
     def _copies(self, inputs: Inputs, hidden: tuple[Layer, ...], assigned: Mapping[str, int]) -> Copies:
-        paces = Q["paces"] if hidden else (1,)
-        paced = [replace(inputs, context=tuple(round(pace * k) for k in inputs.context)) for pace in paces]
-        given = np.array([np.vstack([at.given(own) for own in self._frames]) for at in paced])
+        given = np.vstack([inputs.given(own) for own in self._frames])
         return Copies(hidden, given, self._frame_folds(assigned), len(self._names), self._chance)
 
     def _context(self) -> tuple[int, ...]:
         """Up to four frames on each side, closest together near the middle."""
-        steps = np.ceil(self._options.context * np.array(Q['ctx']))
+        steps = np.ceil(self._options.context * np.array([1, 2, 4, 6]) / 6)
         ahead = steps.astype(int) * frames_per_step(self._rate)
         return tuple(np.unique([*-ahead, 0, *ahead]).tolist())
 
@@ -140,14 +150,14 @@ class Lesson:
         if not isinstance(self._options, DdaOptions):
             return 0
         labelled = self._counts.sum() / frames_per_step(self._rate)
-        return self._options.training or int(Q["steps"] * np.clip(6 * np.sqrt(labelled), 150, 1500))
+        return self._options.training or int(np.clip(4.5 * np.sqrt(labelled), 180, 1500))
 
     def _best_inputs(self, progress: Progress) -> Inputs:
         """As many components as help a linear classifier on held-out labels.
 
         Words need many. With a few faces, most components only tell who it is.
         """
-        widest = Inputs.fitted(self._frames, self._rate, 32, self._context(), Q["floor"])
+        widest = Inputs.fitted(self._frames, self._rate, max(COMPONENTS), self._context(), FLOOR)
         assigned = folds.recording_folds(self._keys, {}, fewest=2)
         rows = np.flatnonzero(folds.held_out_rows(self._given, self._frame_folds(assigned)))
 
@@ -155,14 +165,19 @@ class Lesson:
             log_odds = self._copies(inputs, (), assigned).read_out(self._given, progress)
             return float(np.logaddexp(log_softmax(log_odds, axis=1)[rows, self._given[rows]], -5).sum())
 
-        counts = np.unique(np.minimum(Q["components"], widest.axes.shape[1]))[::-1].tolist()
+        counts = np.unique(np.minimum(COMPONENTS, widest.axes.shape[1]))[::-1].tolist()
         return max((replace(widest, beside_course=count) for count in counts), key=fit)
 
-    def _warm_start(self, sizes: tuple[int, ...], earlier: Labeller | None) -> tuple[Classifier | None, float]:
-        """The earlier classifier to go on from, if one fits, and the share of the labels that is new to it."""
+    def _warm_start(
+        self, sizes: tuple[int, ...], earlier: Labeller | None
+    ) -> tuple[Classifier | None, float]:
+        """The earlier classifier to go on from, if one fits, and the share of the labels that is new."""
         now = Counter(dict(zip(self._names, self._counts.tolist(), strict=True)))
         for old in earlier.classifiers if earlier and sizes else ():
-            inputs, widths = old.encoder.inputs, tuple(weight.shape[-1] for weight, _ in old.encoder.layers[:-1])
+            inputs, widths = (
+                old.encoder.inputs,
+                tuple(weight.shape[-1] for weight, _ in old.encoder.layers[:-1]),
+            )
             new = now - Counter(dict(zip(old.score.classes, old.counts.tolist(), strict=True)))
             if (
                 inputs.suits(self._frames[0])

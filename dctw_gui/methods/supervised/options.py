@@ -9,7 +9,7 @@ from dctw_gui.methods.deep.options import layer_sizes
 @dataclass(frozen=True)
 class ClassifierOptions(Options):
     context: int = option(
-        8,
+        6,
         "How far each frame looks back and ahead, in steps of 40 ms (of one frame, in slower recordings).",
         minimum=0,
         maximum=1000,

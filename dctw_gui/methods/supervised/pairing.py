@@ -7,34 +7,45 @@ import numpy as np
 from scipy.special import expit
 
 from dctw_gui.core.alignment import Alignment
+from dctw_gui.core.anchors import pinned
 from dctw_gui.core.arrays import Floats
 from dctw_gui.core.options import Options
 from dctw_gui.core.problem import Problem
 from dctw_gui.core.progress import Progress
 from dctw_gui.core.timemap import TimeMap
-from dctw_gui.methods.shared.pins import exactly_through, pins_of
+from dctw_gui.methods.search.measures import row_certainty
+from dctw_gui.methods.shared.pins import pins_of
 from dctw_gui.methods.supervised.trained import STEP_RATE
 from dctw_gui.warping.soft_path import Band, Overlap, Pace, SoftPath, soft_path
 
 PACES = (Pace(0.25, 5, 0.002), Pace(0.8, 13, 0.02), Pace(1.5, 13, 0.1, 0.02), Pace(2.5, 15, 0.1, 0.1))
-R = dict(temper=1, doubt=0.02, mix=0.8, gaps=1e-6)
+LEAST_WEIGHT = 0.35
+DOUBT = 0.02
+OVERLAP = Overlap(gaps=1e-6)
 MOST_CELLS = 250_000
 MARGIN = 20  # frames round a coarser path
 SURE_EVIDENCE = 5.0
+CLOSE_FRAMES = 3
 
 
-def pair_by_labels(problem: Problem, options: Options, progress: Progress) -> Alignment:
-    """The problem's two features hold the probability of each class."""
+def pair_by_labels(problem: Problem, options: Options, progress: Progress, trust: float) -> Alignment:
+    """The two features hold the probability of each class. With little `trust`, they bend the path less."""
     rate = min(STEP_RATE, *(own.rate for own in problem.features))
     x, y = (own.resampled(rate) for own in problem.features)
     pins = pins_of(problem.anchors, [x, y])
     scale = 1 / np.sqrt((x.values.mean(0) + y.values.mean(0)) / 2 + 1e-4)
-    soft = _likeliest(x.values * scale, y.values * scale, pins[np.argsort(pins[:, 0])], R["temper"], progress)
-    path = exactly_through(np.column_stack([np.arange(len(x)), soft.position()]), pins)
-    matched = np.interp(path[:, 0], np.arange(len(x)), soft.matched)
-    path[matched < 0.5, 1] = np.nan
+    soft = _likeliest(
+        x.values * scale, y.values * scale, pins[np.argsort(pins[:, 0])], max(trust, LEAST_WEIGHT), progress
+    )
+    positions = soft.position()
+    path = np.column_stack([np.arange(len(x)), np.where(soft.matched > 0.5, positions, np.nan)])
+    skips = np.flatnonzero(np.diff(positions) > 1 + PACES[-1].speeds[-1])
+    skipped = np.column_stack([np.full(len(skips), np.nan), (positions[skips] + positions[skips + 1]) / 2])
+    path = np.insert(path, skips + 1, skipped, axis=0)
+    time_map = pinned(TimeMap.from_path(path, [x.times, y.times]), problem.anchors)
     confidence = float(expit(soft.evidence - SURE_EVIDENCE))
-    return Alignment(TimeMap.from_path(path, [x.times, y.times]), confidence)
+    certainty = row_certainty(time_map, 0, [(x.times, confidence * soft.near(positions, CLOSE_FRAMES))])
+    return Alignment(time_map, confidence, certainty=certainty)
 
 
 def _likeliest(x: Floats, y: Floats, pins: Floats, weight: float, progress: Progress) -> SoftPath:
@@ -47,8 +58,8 @@ def _likeliest(x: Floats, y: Floats, pins: Floats, weight: float, progress: Prog
     band = band.through(pins)
     ratios = np.empty(band.offsets[-1], np.float32)
     band.products(slice(0, len(x)), x, y[band.reach(slice(0, len(x)))], ratios)
-    scores = weight * np.log(ratios + R["doubt"])
-    paths = (soft_path(scores, band, pace, Overlap(gaps=R["gaps"]), progress.check) for pace in PACES)
+    scores = weight * np.log(ratios + DOUBT / weight**2)
+    paths = (soft_path(scores, band, pace, OVERLAP, progress.check) for pace in PACES)
     return max(paths, key=lambda path: path.evidence)
 
 

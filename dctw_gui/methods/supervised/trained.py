@@ -13,7 +13,7 @@ from dctw_gui.core.model import Model
 from dctw_gui.methods.deep.encoder import Encoder, encoders_of, model_with
 
 STEP_RATE = 25.0
-INDEPENDENCE = 0.5  # the share of a step's evidence that its neighbours do not repeat
+IMPOSSIBLE = -30.0
 DOUBT = 1e-3  # the chance that a frame says nothing about its class
 
 
@@ -34,7 +34,7 @@ class Score:
 
 @dataclass(frozen=True, eq=False)
 class Classifier:
-    """Copies of a network for one kind of recording. Each was trained without a different part of the labels."""
+    """Copies of a network for one kind of recording, each trained without another part of the labels."""
 
     encoder: Encoder
     """Its outputs are the log-odds of the classes."""
@@ -44,6 +44,11 @@ class Classifier:
     score: Score
     folds: Mapping[str, int]
     """By fingerprint, the copy that did not see a recording; -1 where each went without stretches of it."""
+
+    @property
+    def trust(self) -> float:
+        """From 0 to 1: about the chance that four labels in a row are right."""
+        return float(np.nan_to_num(self.score.accuracy, nan=0.5) ** 4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,12 +99,15 @@ def frames_per_step(rate: float) -> int:
 
 
 def evidence_of(log_odds: Floats, counts: Ints, rate: float) -> Floats:
-    """Each frame's log-likelihood of each class, from the (frames, copies, classes) outputs of a network."""
+    """Each frame's log-likelihood of each class, from the (frames, copies, classes) outputs of a network.
+
+    The frames of one step say much the same, so together they count as one.
+    """
     shares = counts / counts.sum()
     ratios = softmax(log_odds, axis=-1).mean(1) / np.where(counts > 0, shares, 1)
-    return np.where(counts > 0, INDEPENDENCE / frames_per_step(rate) * np.log(ratios + DOUBT), -30.0)
+    return np.where(counts > 0, np.log(ratios + DOUBT) / frames_per_step(rate), IMPOSSIBLE)
 
 
 def frame_probabilities(evidence: Floats, counts: Ints, rate: float) -> Floats:
     """What each frame's evidence says by itself."""
-    return softmax(evidence * frames_per_step(rate) / INDEPENDENCE + np.log(counts + 1e-9), axis=1)
+    return softmax(evidence * frames_per_step(rate) + np.log(counts + 1e-9), axis=1)
