@@ -67,7 +67,7 @@ def body(performance: Performance, moments: Floats, path: Path) -> Motion:
 def _degrees(performance: Performance, moments: Floats) -> dict[str, tuple[Floats | float, ...]]:
     """Each joint's roll, turn and forward bend."""
     (stress,), (smile,) = performance.stress.at(moments), performance.smile.at(moments)
-    jaw, (lean, turn, bow) = performance.speech.at(moments)[0], performance.sway.at(moments)
+    (jaw, spread, *_), (lean, turn, bow) = performance.speech.at(moments), performance.sway.at(moments)
     angles: dict[str, tuple[Floats | float, ...]] = {
         "Hips": (0, 5 * turn, 0),
         "Spine": (-2 * lean, 3 * turn, 1.5 * bow + 2 * stress),
@@ -76,13 +76,12 @@ def _degrees(performance: Performance, moments: Floats) -> dict[str, tuple[Float
         "Head": (2 * turn, 0, 7 * stress - 3 * jaw - 7 * smile),
     }
     for (side, sign), raised in zip(_SIDES.items(), performance.hands.at(moments), strict=True):
-        beat = (0.3 + 0.7 * raised) * (
-            0.6 * stress + 0.4 * jaw
-        )  # every syllable is marked, and a stressed one more
+        # The hands beat every syllable, a stressed one more, and widen with the vowels.
+        beat = (0.6 + 0.4 * raised) * (stress + jaw) / 2
         angles |= {
             side + "Arm": (
                 sign * (8 + 9 * raised + 17 * smile),
-                sign * (38 * smile + 20 * beat - 6),
+                sign * (38 * smile + 12 * beat + 9 * spread - 6),
                 -14 * raised,
             ),
             side + "ForeArm": (0, 0, -18 - 34 * beat - 56 * raised - 16 * smile),

@@ -112,7 +112,7 @@ class _Script:
                 self._add_syllable()
         self.speech.append((self.now + 0.1, *SILENCE))
         self.stress.append((self.now + 0.1, 0))
-        heights = self.rng.permutation([self.rng.uniform(0.8, 1), self.rng.uniform(0.55, 1)])
+        heights = self.rng.permutation([self.rng.uniform(0.8, 1), self.rng.uniform(0.6, 1)])
         self.hands += [(start - 0.15, 0.1, 0.1), (min(start + 0.3, self.now - 0.05), *heights)]
         self.hands += [(self.now, *heights * 0.85), (self.now + 0.35, 0.1, 0.1)]
         self.now += self.rng.uniform(0.52, 1.2)
