@@ -39,7 +39,7 @@ def choose_recipes(
 
 
 def video_recipe(video: Video, choice: FeatureChoice, against_sound: bool, progress: Progress) -> str:
-    from dctw_gui.features.face_tracking import survey
+    from dctw_gui.features.survey import survey
 
     if not choice.region and survey(video, progress):
         return "mouth" if against_sound else "face"

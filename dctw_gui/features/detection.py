@@ -67,12 +67,12 @@ def candidates(frame: Pyramid, smallest: float, progress: Progress) -> Iterator[
         size /= 2
 
 
-def find_face(
-    frame: Pyramid, progress: Progress, smallest: float = SMALLEST_FACE, votes: int = CLEAR_VOTES
-) -> Pose | None:
-    """The largest face in the picture that at least `votes` overlapping detections agree on."""
-    measured = (measure_face(frame, guess, votes) for guess in candidates(frame, smallest, progress))
-    return next((pose for pose in measured if pose), None)
+def faces(frame: Pyramid, smallest: float, votes: int, progress: Progress) -> Iterator[Pose]:
+    """The faces that at least `votes` overlapping detections agree on, largest first."""
+    for guess in candidates(frame, smallest, progress):
+        progress.check()
+        if pose := measure_face(frame, guess, votes):
+            yield pose
 
 
 def measure_face(frame: Pyramid, guess: Pose, votes: int) -> Pose | None:

@@ -12,12 +12,12 @@ from dctw_gui.core.features import Features
 from dctw_gui.core.progress import Progress
 from dctw_gui.features.appearance import described, evenly_lit, flattened
 from dctw_gui.features.face import NO_FACE, whole_crops
-from dctw_gui.features.face_tracking import survey
 from dctw_gui.features.recipe import FeatureChoice
 from dctw_gui.features.scene import NO_SUBJECT, scene_crops
 from dctw_gui.features.shaping import gap_notes, unit_spread
 from dctw_gui.features.steady import Crops, cached_crops, region_crops
 from dctw_gui.features.subject import foreground, rim, subject_crops
+from dctw_gui.features.survey import survey
 from dctw_gui.media.recording import Video
 
 SILHOUETTE_SHAPE, SILHOUETTE_COMPONENTS = (70, 35), 123

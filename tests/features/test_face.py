@@ -62,6 +62,13 @@ def test_a_cut_is_followed_and_a_stretch_without_a_face_is_reported(tmp_path):
     assert "15 of 40 frames" in found.notes[0]
 
 
+def test_a_larger_poster_is_passed_over(tmp_path):
+    (poster,) = talking([0.0], [160, 160], scales=1.3)
+    pictures = [np.hstack([poster, live]) for live in talking(OPENINGS[:12], [160, 150], scales=0.8)]
+    path = make_video(tmp_path / "a.mp4", pictures=pictures, options=FINE)
+    assert np.abs(centres(path, "auto")[:, 0] - 480).max() < 8
+
+
 def test_a_drawn_region_is_tracked_both_ways_from_its_moment(tmp_path):
     path, (x, y) = film(tmp_path / "a.mp4", OPENINGS, PATH), PATH[25]
     eyes = Region((x - 35) / 320, (y - 60) / 240, 70 / 320, 30 / 240)
