@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy import io, ndimage
@@ -28,6 +29,7 @@ from dctw_gui.media.map_file import read_map
 from dctw_gui.media.opening import open_recording
 from dctw_gui.media.source import Source
 from dctw_gui.methods.registry import all_methods
+from dctw_gui.methods.search import find
 from dctw_gui.warping.cca import pca
 from dctw_gui.warping.metrics import alignment_error, error_ms
 from dctw_gui.warping.paths import whole_frames
@@ -67,6 +69,13 @@ Scores = dict[str, dict[str, Errors]]
 def aligned(name: str, features: tuple[Features, ...], options: Mapping[str, Value]) -> TimeMap:
     method = all_methods()[name]
     return method.run(Problem(features), method.options.from_values(options), Progress()).time_map
+
+
+def search_once_per_case() -> None:
+    """The search repeats exactly, so all the methods that start from it can share one run."""
+    search = find.search
+    remembered = cache(lambda features: search(Problem(features), Progress()))
+    find.search = lambda problem, progress: remembered(problem.features)
 
 
 def weizmann_triplets(count: int) -> list[Case]:
@@ -195,6 +204,7 @@ def main() -> None:
     parser.add_argument("--seeds", nargs="+", type=int, default=range(101, 106))
     parser.add_argument("--methods", nargs="+", choices=list(all_methods()), default=[])
     args = parser.parse_args()
+    search_once_per_case()
     if "weizmann" in args.experiments:
         print(f"\nWeizmann, {args.triplets} triplets\n")
         cases = weizmann_triplets(args.triplets)

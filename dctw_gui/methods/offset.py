@@ -12,8 +12,6 @@ from dctw_gui.core.options import Options, option
 from dctw_gui.core.problem import Problem
 from dctw_gui.core.progress import Progress
 from dctw_gui.core.timemap import TimeMap
-from dctw_gui.methods.search.assess import assessed
-from dctw_gui.methods.search.find import search
 from dctw_gui.methods.shared.grid import on_common_rate
 from dctw_gui.methods.shared.method import Method
 from dctw_gui.methods.shared.pairs import each_to_first
@@ -29,6 +27,9 @@ class OffsetOptions(Options):
 
 
 def align_by_offset(problem: Problem, options: OffsetOptions, progress: Progress) -> Alignment:
+    from dctw_gui.methods.search.assess import assessed  # these load numba
+    from dctw_gui.methods.search.find import search
+
     x, y = problem.features
     found = search(problem, progress.part(0, 0.8))
     line = Line.following(found.time_map, x.times, 1.0 if options.same_speed else None)

@@ -102,7 +102,7 @@ def starting(problem: Problem, features: Sequence[Features], start: str, progres
     """Start on `features` (the problem's, at one rate) from our search or from the straight line."""
     if start == "line":
         return Start.from_map(features, TimeMap.line([own.times for own in features]), problem.anchors)
-    from dctw_gui.methods.search.find import search
+    from dctw_gui.methods.search.find import search  # it loads numba
 
     return Start.from_map(features, search(problem, progress).time_map, problem.anchors)
 
