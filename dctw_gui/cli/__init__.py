@@ -46,6 +46,11 @@ class Program(click.Group):
 
             click.echo(f"Error: {explained(error)}", err=True)
             ctx.exit(BAD_INPUT)
+        except OSError as error:
+            if not error.filename:
+                raise
+            click.echo(f"Error: {error.filename}: {error.strerror}.", err=True)
+            ctx.exit(BAD_INPUT)
         except (KeyboardInterrupt, Cancelled):
             click.echo("Stopped.", err=True)
             ctx.exit(INTERRUPTED)

@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 from dctw_gui.core.alignment import Alignment
@@ -29,6 +30,8 @@ class Entry:
     included: bool = True
     """Whether the next run takes it in."""
     id: str = field(default_factory=new_id)
+    intensities: Path | None = None
+    """OpenFace's table for it, if that is not the one of the same name beside it."""
 
 
 @dataclass(frozen=True)

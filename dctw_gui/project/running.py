@@ -12,7 +12,7 @@ from dctw_gui.core.features import Features
 from dctw_gui.core.labels import Tier
 from dctw_gui.core.model import Model
 from dctw_gui.core.options import Options
-from dctw_gui.core.problem import Anchor, Problem
+from dctw_gui.core.problem import Problem
 from dctw_gui.core.progress import Progress
 from dctw_gui.features.extract import choose_recipes, extract
 from dctw_gui.features.recipe import FeatureChoice
@@ -20,6 +20,7 @@ from dctw_gui.media.opening import open_recording, streams_of
 from dctw_gui.media.source import Source
 from dctw_gui.methods.registry import find_method, run_method
 from dctw_gui.project.document import Document, Entry, Pin, Request, Run
+from dctw_gui.project.pins import anchors_among
 
 FEATURE_SHARE = 0.4
 
@@ -41,11 +42,7 @@ def execute(
     choices, extracted = features_of([*files.values()], wanted, progress.part(0, FEATURE_SHARE))
     by_id = {**(ready or {}), **dict(zip(files, extracted, strict=True))}
     features = tuple(by_id[entry_id] for entry_id in ids)
-    anchors = tuple(
-        Anchor(pin.first_seconds, pin.second_seconds, ids.index(pin.first), ids.index(pin.second))
-        for pin in document.pins
-        if pin.first in ids and pin.second in ids
-    )
+    anchors = anchors_among(document.pins, ids)
     tiers = tuple(tier_of(entry, request.tier) for entry in entries) if method.needs_labels else ()
     problem = Problem(features, anchors, tiers, model, request.seed, request.device)
     started = time.perf_counter()

@@ -90,6 +90,7 @@ def test_a_setting_goes_to_all_recordings_or_to_the_one_it_names():
         ("-o nowhere/map.csv", "there is no folder"),
         ("-o .", "this is a folder"),
         ("", "-o map.csv"),
+        pytest.param("-o " + "x" * 300, "too long", id="long name"),
         ("--json -m magic", "no method 'magic'"),
         ("--json -m line --rounds 3", "--rounds is not an option of line"),
         ("--json -m ctw --rounds many", "'rounds' must be a whole number"),
