@@ -14,13 +14,15 @@ if TYPE_CHECKING:
     from dctw_gui.core.timemap import TimeMap
     from dctw_gui.media.source import Source
     from dctw_gui.methods.deep.dcca import dcca
+    from dctw_gui.project.comparison_running import compare
     from dctw_gui.warping.cca import cca, mcca
     from dctw_gui.warping.dtw import dtw
 
-__all__ = ["Alignment", "InputError", "Source", "TimeMap", "align", "cca", "dcca", "dtw", "mcca"]
+__all__ = ["Alignment", "InputError", "Source", "TimeMap", "align", "cca", "compare", "dcca", "dtw", "mcca"]
 
 _HOMES = {
     "align": "api",
+    "compare": "project.comparison_running",
     "dtw": "warping.dtw",
     "cca": "warping.cca",
     "mcca": "warping.cca",

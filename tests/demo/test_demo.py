@@ -7,7 +7,7 @@ from dctw_gui.core.timemap import TimeMap
 from dctw_gui.demo.make import make_demo
 from dctw_gui.demo.performance import talk
 from dctw_gui.demo.smiles import make_smile
-from dctw_gui.features.face_tracking import survey
+from dctw_gui.features.survey import survey
 from dctw_gui.media.opening import open_recording
 from dctw_gui.media.source import Source
 from dctw_gui.project.demo_document import demo_document
