@@ -1,11 +1,13 @@
 """Features of a skeleton or a cloud of markers."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from dctw_gui.core.arrays import Floats
 from dctw_gui.core.features import Features
 from dctw_gui.core.progress import Progress
-from dctw_gui.features.posture import joint_rotations, posture_of
+from dctw_gui.features.posture import Posture, joint_rotations, posture_of
 from dctw_gui.features.recipe import FeatureChoice
 from dctw_gui.features.table import named_space
 from dctw_gui.media.recording import Motion
@@ -26,17 +28,26 @@ def body_space(recipe: str, motion: Motion) -> str:
     return named_space(recipe, [name.rpartition(":")[2] for name in motion.points])
 
 
-def pose(motion: Motion, choice: FeatureChoice, progress: Progress) -> Features:
-    posture = posture_of(motion)
+def joints(motion: Motion, choice: FeatureChoice, progress: Progress) -> Features:
+    return joint_features(motion, posture_of(motion))
+
+
+def joint_features(motion: Motion, posture: Posture) -> Features:
     count = len(posture.times)
     blocks, channels = [posture.points.reshape(count, -1)], channel_names(motion, AXES)
     if motion.rotations is not None:
         blocks.append(ROTATION_WEIGHT * joint_rotations(motion, posture).reshape(count, -1))
         channels += channel_names(motion, QUATERNION)
-    blocks += [HEIGHT_WEIGHT * posture.height[:, None], outline(posture.points)]
-    channels += ("centre height", *(f"outline {k + 1}" for k in range(len(OUTLINE_HEIGHTS))))
-    values, space = np.hstack(blocks, dtype=np.float32), body_space("pose", motion)
+    values, space = np.hstack(blocks), body_space("joints", motion)
     return Features(values, posture.times, space=space, channels=channels, notes=posture.notes)
+
+
+def pose(motion: Motion, choice: FeatureChoice, progress: Progress) -> Features:
+    posture = posture_of(motion, steady=True)
+    base = joint_features(motion, posture)
+    blocks = [base.values, HEIGHT_WEIGHT * posture.height[:, None], outline(posture.points)]
+    channels = (*base.channels, "centre height", *(f"outline {k + 1}" for k in range(len(OUTLINE_HEIGHTS))))
+    return replace(base, values=np.hstack(blocks), space=body_space("pose", motion), channels=channels)
 
 
 def outline(points: Floats) -> Floats:

@@ -141,6 +141,13 @@ RECIPES = (
         "body.pose",
     ),
     Recipe(
+        "joints",
+        "Joints",
+        "Only positions and rotations about the body's centre. For comparing many takes.",
+        is_a(Motion),
+        "body.joints",
+    ),
+    Recipe(
         "quaternions", "Joint rotations", "Each joint's rotation, unscaled.", is_skeleton, "body.quaternions"
     ),
     Recipe(

@@ -32,7 +32,8 @@ class Posture:
     notes: tuple[str, ...]
 
 
-def posture_of(motion: Motion) -> Posture:
+def posture_of(motion: Motion, *, steady: bool = False) -> Posture:
+    """A `steady` heading survives somersaults, but makes the posture depend on how fast the body turns."""
     known = np.isfinite(motion.positions.sum(2))
     present = known.any(0)
     if not present.any():
@@ -55,7 +56,9 @@ def posture_of(motion: Motion) -> Posture:
     points /= radius
 
     flat = points[..., 0] + 1j * points[..., 1]
-    leftwards = gaussian_filter1d(flat @ side_weights(motion.points, points), HEADING_SECONDS / motion.step)
+    leftwards = flat @ side_weights(motion.points, points)
+    if steady:
+        leftwards = gaussian_filter1d(leftwards, HEADING_SECONDS / motion.step)
     heading = (np.unwrap(np.angle(leftwards)) - np.pi / 2) * whole
     flat *= np.exp(-1j * heading)[:, None]
     points[..., 0], points[..., 1] = flat.real, flat.imag

@@ -44,6 +44,11 @@ def test_unit_place_heading_and_up_axis_do_not_matter_to_markers():
     assert np.allclose(pose(motion).values, pose(other).values, atol=1e-3)
 
 
+def test_a_faster_take_has_the_same_joints(tmp_path):
+    slow, fast = (skeleton(tmp_path / f"{step}.bvh", dance()[::step], "joints").values for step in (1, 3))
+    assert np.allclose(slow[::3], fast, atol=0.03)
+
+
 def test_a_joint_that_turns_full_circle_never_jumps(tmp_path):
     values = dance()
     values[:, 9] = (np.arange(120) * 7 + 180) % 360 - 180
