@@ -43,7 +43,10 @@ class MotionGenerator:
         first = motions[0]
         same = all(m.parents == first.parents and m.up_axis == first.up_axis for m in motions)
         self.parents = first.parents if same else None
-        self._poses = [_poses(motion, first.up_axis, self.parents) for motion in motions]
+        self._poses = [
+            _poses(motion, begins, first.up_axis, self.parents)
+            for motion, begins in zip(motions, manifold.takes.spans[:, 0], strict=True)
+        ]
         if self.parents:
             means = np.stack([poses[..., 3:].mean(0) for poses in self._poses])
             for poses, signs in zip(self._poses, agreeing_signs(means), strict=True):
@@ -79,7 +82,7 @@ class MotionGenerator:
         return replace(generated, positions=positions, parents=self.parents, rotations=rotations, rig=rig)
 
 
-def _poses(motion: Motion, up_axis: int, parents: tuple[int, ...] | None) -> Floats:
+def _poses(motion: Motion, begins: float, up_axis: int, parents: tuple[int, ...] | None) -> Floats:
     """The motion moved and turned to start at the origin, facing one way, so that takes can be mixed.
 
     For each point: its position; or for a skeleton, its offset and its rotation in its parent's frame.
@@ -88,8 +91,8 @@ def _poses(motion: Motion, up_axis: int, parents: tuple[int, ...] | None) -> Flo
     up = np.eye(3)[motion.up_axis]
     positions = bridged(motion.positions, motion.times)
     moves = body_points(positions)[:, None]
-    start = positions[posture.first, moves[:, 0]].mean(0) * (1 - up)
-    unturn = skeleton.from_angles([motion.up_axis], -posture.heading[:1, None])[0]
+    start = positions[motion.frame_at(begins), moves[:, 0]].mean(0) * (1 - up)
+    unturn = skeleton.from_angles([motion.up_axis], -np.interp([[begins]], posture.times, posture.heading))[0]
     positions = np.where(moves, skeleton.rotate(unturn, positions - start), positions)
     if parents is None or motion.rotations is None:
         return np.roll(positions, up_axis - motion.up_axis, axis=2).astype(np.float32)

@@ -28,4 +28,7 @@ def _build(window: Window) -> QWidget:
     window.stage.addWidget(pane, 1)
     for players in window.findChildren(PlayerArea):
         pane.opened.connect(players.setHidden)
-    return ManifoldTab(window.session, pane)
+    tab = ManifoldTab(window.session, pane)
+    # Otherwise the timeline would resize, and the map would jump away from the pointer.
+    tab.choosing.connect(window.keep_layout)
+    return tab

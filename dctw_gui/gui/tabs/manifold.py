@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QStackedWidget
 
@@ -37,6 +38,9 @@ EMPTY = (
 
 
 class ManifoldTab(View):
+    choosing = Signal()
+    """Other takes are about to be shown in the players."""
+
     def __init__(self, session: Session, pane: GeneratedPane) -> None:
         super().__init__(session)
         self.maps = ExplorableMap(aligned=False), ExplorableMap(aligned=True)
@@ -182,6 +186,7 @@ class ManifoldTab(View):
 
     def _play(self, takes: Sequence[int]) -> None:
         session, first = self.session, self._entries[takes[0]]
+        self.choosing.emit()
         session.set_aligned(True)
         session.show_only([self._entries[take] for take in takes])
         session.select(first)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from dctw_gui.drawing.palette import Theme
 from dctw_gui.drawing.plots import new_plot
+from dctw_gui.export.figures import SCREEN_ONLY
 from dctw_gui.gui.widgets.basics import column
 
 
@@ -20,6 +21,7 @@ class PercentPlot(QWidget):
         super().__init__()
         self.plot = new_plot()
         self.playhead = pg.InfiniteLine()
+        self.playhead.setProperty(SCREEN_ONLY, True)
         self.plot.scene().sigMouseClicked.connect(self._click)
         self.plot.setAccessibleName(name)
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
