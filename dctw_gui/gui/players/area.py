@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Hashable
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
@@ -14,9 +15,18 @@ from dctw_gui.gui.widgets.basics import column, scrolled
 from dctw_gui.gui.widgets.view import View
 from dctw_gui.media.recording import Video
 
-SMALLEST_PANE = 180, 165
-PANE_MARGINS = 14, 66
-"""What a pane's frame and labels take from its player."""
+
+class Room(NamedTuple):
+    """The least that a pane needs, and what its frame and labels take from its player."""
+
+    width: int
+    height: int
+    beside: int
+    above_and_below: int
+
+
+USUAL, SMALL = Room(180, 165, 14, 66), Room(125, 122, 12, 48)
+Makers = dict[Hashable, Callable[[], View]]
 
 
 class PlayerArea(View):
@@ -26,6 +36,9 @@ class PlayerArea(View):
         super().__init__(session)
         self.panes: dict[Hashable, View] = {}
         self.overlaid = False
+        self.small_panes: Callable[[], Makers] = dict
+        """Panes that stand in for the recordings' own, for as long as there are any."""
+        self._room = USUAL
         self._welcome = welcome
         self._columns = 0
         self._grid = QGridLayout()
@@ -44,11 +57,11 @@ class PlayerArea(View):
         self.overlaid = not self.overlaid
         self.refresh()
 
-    def wanted_panes(self) -> dict[Hashable, Callable[[], View]]:
+    def wanted_panes(self) -> Makers:
         """How to make each pane, under a key that changes when the pane must be made anew."""
         session = self.session
         pair = self.videos()[:2] if self.overlaid and len(self.videos()) > 1 else []
-        panes: dict[Hashable, Callable[[], View]] = {}
+        panes: Makers = {}
         if pair:
             panes[(*pair, *map(session.media, pair))] = partial(OverlayPane, session, *pair)
         for entry in session.shown:
@@ -57,7 +70,8 @@ class PlayerArea(View):
         return panes
 
     def refresh(self) -> None:
-        wanted = self.wanted_panes()
+        small = self.small_panes()
+        wanted, self._room = (small, SMALL) if small else (self.wanted_panes(), USUAL)
         if list(wanted) != list(self.panes):
             for key in self.panes.keys() - wanted:
                 self._grid.removeWidget(self.panes[key])
@@ -75,7 +89,7 @@ class PlayerArea(View):
     def _arrange(self) -> None:
         count = len(self.panes)
         columns = max(
-            range(1, max(1, min(count, self.width() // SMALLEST_PANE[0])) + 1), key=self._picture_size
+            range(1, max(1, min(count, self.width() // self._room.width)) + 1), key=self._picture_size
         )
         panes = list(self.panes.values())
         for k in range(max(columns, self._grid.columnCount())):
@@ -84,18 +98,20 @@ class PlayerArea(View):
             return
         self._columns = columns
         for k, pane in enumerate(panes):
-            pane.setMinimumHeight(SMALLEST_PANE[1])
+            pane.setMinimumHeight(self._room.height)
             pane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self._grid.removeWidget(pane)
-            span = columns - k % columns if k == count - 1 and count < 4 else 1
+            span = columns - k % columns if k == count - 1 and count < 4 and self._room is USUAL else 1
             self._grid.addWidget(pane, k // columns, k % columns, 1, span)
 
     def _picture_size(self, columns: int) -> tuple[float, int]:
         """How wide a 4:3 picture would be in that many columns; if the rows do not fit, the most win."""
         height = self.height() / max(1, math.ceil(len(self.panes) / columns))
-        if height < SMALLEST_PANE[1]:
+        if height < self._room.height:
             return 0, columns
-        return min(self.width() / columns - PANE_MARGINS[0], (height - PANE_MARGINS[1]) * 4 / 3), columns
+        return min(
+            self.width() / columns - self._room.beside, (height - self._room.above_and_below) * 4 / 3
+        ), columns
 
 
 def _share(pane: View) -> int:

@@ -49,9 +49,11 @@ class MethodPanel(View):
         self._button.setProperty("role", "primary")
         self._button.setToolTip("Align the ticked recordings (Enter)")
         self._button.clicked.connect(lambda: align())
+        self.compare_button = QPushButton("Compare…")
+        self.compare_button.setToolTip("Run several methods, and see which is right (Shift+Enter)")
         self.setProperty("role", "panel")
         head = row(label("Method", "heading"), (self._choice, 1), self._more)
-        self.setLayout(column(head, self._area, self._button, margin=8))
+        self.setLayout(column(head, self._area, row((self._button, 1), self.compare_button), margin=8))
         self._area.hide()
         QTimer.singleShot(
             LOAD_AFTER_MILLISECONDS, self, lambda: session.workers.submit(self, _load, self._offer)
@@ -59,7 +61,8 @@ class MethodPanel(View):
 
     def refresh(self) -> None:
         document = self.session.document
-        self._button.setEnabled(any(entry.included for entry in document.entries))
+        for button in (self._button, self.compare_button):
+            button.setEnabled(any(entry.included for entry in document.entries))
         if self._methods and document.request != self._shown:
             self._show(document.request)
 

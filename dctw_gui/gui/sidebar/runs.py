@@ -4,17 +4,16 @@ import math
 from functools import partial
 
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QInputDialog, QLabel
+from PySide6.QtWidgets import QInputDialog
 
 from dctw_gui.core.alignment import TRUSTED_CONFIDENCE
 from dctw_gui.drawing.palette import series_colour
 from dctw_gui.gui.state.session import Session
 from dctw_gui.gui.widgets.basics import ShortLabel, column, label, row, tip
 from dctw_gui.gui.widgets.cards import Card, CardList
+from dctw_gui.gui.widgets.swatch import Swatch
 from dctw_gui.gui.widgets.view import View
 from dctw_gui.project.document import Run
-
-SWATCH = 12
 
 
 class RunsPanel(View):
@@ -29,7 +28,7 @@ class RunsPanel(View):
         runs, current = self.session.document.runs, self.session.run
         self.list.show_cards([run.id for run in reversed(runs)])
         for run in runs:
-            self.list.cards[run.id].show_run(run, run is current)
+            self.list.cards[run.id].show_run(run, current is not None and run.id == current.id)
         if current and current.id != self._current:
             self.list.reveal(current.id)
         self._current = current.id if current else None
@@ -39,8 +38,7 @@ class RunCard(Card):
     def __init__(self, session: Session, run_id: str) -> None:
         super().__init__()
         self._session, self._id = session, run_id
-        self._swatch = QLabel()
-        self._swatch.setFixedSize(SWATCH, SWATCH)
+        self._swatch = Swatch()
         self._name = ShortLabel(role="strong")
         self._facts, self._notes = label(role="muted", wrap=True), label(role="muted", wrap=True)
         self._warning = label(role="warning", wrap=True)
@@ -54,19 +52,25 @@ class RunCard(Card):
 
     def show_run(self, run: Run, current: bool) -> None:
         self.set_chosen(current)
-        swatch = f"background: {series_colour(run.colour).name()}; border-radius: {SWATCH // 2}px"
-        if self._swatch.styleSheet() != swatch:
-            self._swatch.setStyleSheet(swatch)
+        self._swatch.set_colour(series_colour(run.colour))
         self._name.setText(run.name)
         self._name.setToolTip(tip(run.name))
         self._facts.setText(f"{confidence_text(run)} · {run.seconds:.1f} s · {run.alignment.device.upper()}")
-        self._warning.setText(warning_text(run))
+        doubt = warning_text(run) if current or not warning_text(run) else "⚠ Low confidence"
+        self._warning.setText("\n".join(filter(None, [doubt, self._stale_text(run)])))
         self._warning.setVisible(bool(self._warning.text()))
         self._notes.setText("\n\n".join([*self._offset_text(run), *run.alignment.notes]))
         self._notes.setVisible(current and bool(self._notes.text()))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._rename()
+
+    def _stale_text(self, run: Run) -> str:
+        if not any(run.tiers):
+            return ""
+        from dctw_gui.project.training import labels_changed
+
+        return "The labels changed since this run." if labels_changed(run, self._session.document) else ""
 
     def _offset_text(self, run: Run) -> list[str]:
         letters = [self._session.letter(entry_id) for entry_id in run.entries]

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from dctw_gui.core.errors import InputError
+from dctw_gui.core.progress import Progress
 
 T = TypeVar("T")
 
@@ -34,6 +35,8 @@ class Workers(QObject):
         self._bulk = ThreadPoolExecutor(2, "dctw-preview")
         self._closed = False
         self.unfinished = 0
+        self.progress = Progress()
+        """For work that may take long: it is cancelled when the window closes."""
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def submit(
@@ -63,6 +66,7 @@ class Workers(QObject):
 
     def close(self) -> None:
         self._closed = True
+        self.progress.cancel()
         for pool in (self._urgent, self._bulk):
             pool.shutdown(cancel_futures=True)
 

@@ -1,0 +1,165 @@
+"""Several paths in one plot: as they are, or as their difference from one of them."""
+
+import html
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QGraphicsItem
+
+from dctw_gui.core.arrays import Floats
+from dctw_gui.core.timemap import TimeMap
+from dctw_gui.drawing.match import Range
+from dctw_gui.drawing.palette import Theme, faded, series_colour
+from dctw_gui.drawing.plots import PathCurve, new_plot, path_points, style_plot
+from dctw_gui.project.comparison import NO_COLOUR, Comparison, is_line
+from dctw_gui.project.comparison_moments import Pair
+from dctw_gui.project.document import Run
+
+EVEN_MILLISECONDS = 40
+"""Differences are drawn evenly up to about this size, and beyond it by their logarithm."""
+SMALLEST_REACH = 60
+TICK_PIXELS = 17
+LONGEST_NAME = 34
+
+
+@dataclass(frozen=True)
+class Trace:
+    name: str
+    time_map: TimeMap
+    """Of two recordings."""
+    colour: QColor
+    width: float = 1.5
+    dashed: bool = False
+
+
+def run_colour(run: Run, comparison: Comparison, theme: Theme) -> QColor:
+    if run is comparison.truth:
+        return QColor(theme.text)
+    return QColor(theme.muted) if run.colour == NO_COLOUR else series_colour(run.colour)
+
+
+def traces_of(pair: Pair, theme: Theme, current: Run | None = None) -> list[Trace]:
+    """The current run is thicker, and lies on top."""
+    return [
+        Trace(
+            run.name,
+            pair.map_of(run),
+            run_colour(run, pair.comparison, theme),
+            2.5 if run is current else 1.5,
+            is_line(run),
+        )
+        for run in sorted(pair.with_truth, key=lambda run: run is current)
+    ]
+
+
+def squeezed(milliseconds: Floats | float) -> Floats:
+    """A scale on which a run that is off by 20 ms and one that is off by 5 s can both be read."""
+    return np.arcsinh(np.asarray(milliseconds) / EVEN_MILLISECONDS)
+
+
+def shortened(name: str) -> str:
+    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME // 2]}…{name[-LONGEST_NAME // 2 :]}"
+
+
+class PathsPlot:
+    def __init__(self) -> None:
+        self.widget = new_plot(axisItems={"left": _DifferenceAxis("left")})
+        self.view = self.widget.getViewBox()
+        self.view.disableAutoRange()
+        self.curves: list[PathCurve] = []
+        self._ranges: tuple[Range, Range] = (0, 1), (0, 1)
+
+    def show(
+        self,
+        traces: Sequence[Trace],
+        against: TimeMap | None,
+        span: Range,
+        titles: tuple[str, str],
+        theme: Theme,
+    ) -> None:
+        """With `against`, each path is drawn as how much later than that it puts the second recording."""
+        for curve in self.curves:
+            self.widget.removeItem(curve)
+        style_plot(self.widget, theme, *titles)
+        self.widget.getAxis("left").squeezes = against is not None
+        self.widget.showGrid(y=against is not None, alpha=0.45)
+        self.view.setMouseEnabled(y=against is None)
+        points = [_points(trace.time_map, against) for trace in traces]
+        self.curves = [self._add(trace, own) for trace, own in zip(traces, points, strict=True)]
+        heights = np.concatenate([[np.nan], *(ys for _, ys in points)])
+        low, high = np.nan_to_num([np.fmin.reduce(heights), np.fmax.reduce(heights)])
+        if against is not None:
+            low, high = min(low, squeezed(-SMALLEST_REACH)), max(high, squeezed(SMALLEST_REACH))
+        ranges = span, (float(low), float(high))
+        if ranges[0] != self._ranges[0] or (against is None and ranges != self._ranges):
+            self.view.setXRange(*span, padding=0)
+        if ranges != self._ranges:
+            self.view.setYRange(*ranges[1], padding=0.04)
+        self._ranges = ranges
+
+    def fit(self) -> None:
+        self.view.setXRange(*self._ranges[0], padding=0)
+        self.view.setYRange(*self._ranges[1], padding=0.04)
+
+    def make_figure(self, traces: Sequence[Trace], theme: Theme) -> None:
+        """Add a legend, and draw each path as one stroke, which is slower but keeps an SVG small."""
+        legend = pg.LegendItem(labelTextColor=theme.text, verSpacing=-2)
+        for trace, curve in zip(traces, self.curves, strict=True):
+            legend.addItem(curve, html.escape(shortened(trace.name)))
+            curve.curve.setSegmentedLineMode("off")
+        layout = self.widget.getPlotItem().layout
+        layout.addItem(legend, 2, 3, Qt.AlignmentFlag.AlignTop)
+        legend.setMaximumSize(legend.layout.preferredSize())
+
+    def mark(self, moments: Sequence[float], theme: Theme) -> list[pg.InfiniteLine]:
+        """Number some moments along the top."""
+        pen = pg.mkPen(faded(theme.muted, 0.7), style=Qt.PenStyle.DotLine)
+        look = {"position": 0.97, "color": theme.panel, "fill": theme.muted, "anchors": [(0.5, 0.5)] * 2}
+        lines = [pg.InfiniteLine(x, pen=pen, label=f"{k}", labelOpts=look) for k, x in enumerate(moments, 1)]
+        for line in lines:
+            self.widget.addItem(line)
+        return lines
+
+    def _add(self, trace: Trace, points: tuple[Floats, Floats]) -> PathCurve:
+        curve = PathCurve()
+        self.widget.addItem(curve)
+        curve.show_path(points, trace.colour, trace.width)
+        curve.curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        if trace.dashed:
+            curve.curve.setSegmentedLineMode("off")
+            curve.setPen(pg.mkPen(trace.colour, width=trace.width, dash=[4, 3]))
+        return curve
+
+
+class _DifferenceAxis(pg.AxisItem):
+    """While it `squeezes`, its ticks are round milliseconds."""
+
+    squeezes = False
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        if not self.squeezes:
+            return super().tickValues(low, high, size)
+        room = TICK_PIXELS * (high - low) / max(size, 1)
+        steps = (1, 3) if room <= np.log(3) else (1,)
+        places = [float(squeezed(step * 10.0**power)) for power in range(1, 8) for step in steps]
+        places = [place for place in places if place >= max(room, 0.5)]
+        return [(1, [p for p in (0.0, *places, *(-place for place in places)) if low <= p <= high])]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if not self.squeezes:
+            return super().tickStrings(values, scale, spacing)
+        sizes = np.rint(EVEN_MILLISECONDS * np.sinh(values))
+        texts = (f"{ms / 1000:+g} s" if abs(ms) >= 1000 else f"{ms:+g} ms" if ms else "0" for ms in sizes)
+        return [text.replace("-", "−") for text in texts]
+
+
+def _points(time_map: TimeMap, against: TimeMap | None) -> tuple[Floats, Floats]:
+    if against is None:
+        return path_points(time_map, 0, 1)
+    xs = np.union1d(time_map.seconds[:, 0], against.seconds[:, 0])
+    xs = xs[np.isfinite(xs)]
+    return xs, squeezed(1000 * (time_map.convert(xs, 0, 1) - against.convert(xs, 0, 1)))

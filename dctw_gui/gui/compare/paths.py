@@ -1,0 +1,87 @@
+"""The Compare tab: all paths in one plot."""
+
+from collections.abc import Callable
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
+
+from dctw_gui.drawing.comparison import shortened, traces_of
+from dctw_gui.gui.compare.state import Comparing
+from dctw_gui.gui.tabs.clocked_paths import ClockedPaths
+from dctw_gui.gui.widgets.basics import column, empty_note, framed, label, row, tool_button
+from dctw_gui.gui.widgets.choices import Choice, Dropdown, Segments
+from dctw_gui.gui.widgets.view import View
+from dctw_gui.project.comparison_moments import Pair
+
+FORMS = (
+    Choice(False, "Paths", "One recording's time against the other's"),
+    Choice(
+        True, "Difference", "How much later than the truth, or than a run, each run puts the other recording"
+    ),
+)
+EMPTY = "Run several methods on the same recordings, and see here which of them is right."
+
+
+class CompareTab(View):
+    def __init__(self, comparing: Comparing, open_queue: Callable[[], object]) -> None:
+        session = comparing.session
+        super().__init__(session, comparing.changed, session.runner.live_changed)
+        self._comparing = comparing
+        self.plot = ClockedPaths(session, "Paths of all runs")
+        self._marks: list[pg.InfiniteLine] = []
+        self._drawn: object = None
+        self._chosen_base: str | None = None
+        self._form = Segments(FORMS, lambda _: self.refresh())
+        self._form.set_value(True)
+        self._base = Dropdown("What the runs are measured from", self._choose_base, letters=3)
+        self._from = framed(row(label("from", "muted"), (self._base, 1)), "")
+        fit = tool_button("fit-to-screen-outline", "Show all (scroll zooms, dragging pans)", self.plot.fit)
+        head = row(self._form, (self._from, 8), None, fit)
+        self._body = framed(column(head, (self.plot.widget, 1), spacing=2), "")
+        self._note, self._button = empty_note(), QPushButton("Choose methods to compare…")
+        self._button.clicked.connect(lambda: open_queue())
+        invitation = column(None, self._note, self._button, None)
+        invitation.setAlignment(self._button, Qt.AlignmentFlag.AlignHCenter)
+        self._empty = framed(invitation, "")
+        self.setLayout(column(self._empty, self._body, margin=4))
+
+    def refresh(self) -> None:
+        session, pair = self.session, self._comparing.pair
+        busy = bool(session.runner.pending or (session.run and len(session.run.entries) > 1))
+        self._note.setText(
+            self._comparing.problem or ("The runs will appear here as they finish." if busy else EMPTY)
+        )
+        self._button.setVisible(not busy)
+        self._button.setEnabled(any(entry.included for entry in session.document.entries))
+        self._empty.setVisible(pair is None)
+        self._body.setVisible(pair is not None)
+        self._from.setVisible(self._form.value)
+        if pair:
+            self._draw(pair)
+
+    def follow_clock(self) -> None:
+        self.plot.follow_clock()
+
+    def _choose_base(self, run_id: str) -> None:
+        self._chosen_base = run_id
+        self.refresh()
+
+    def _draw(self, pair: Pair) -> None:
+        session, comparison = self.session, pair.comparison
+        bases = {run.id: run for run in (*pair.with_truth, comparison.line)}
+        self._base.offer([Choice(run.id, run.name) for run in bases.values()], self._chosen_base)
+        base = bases[self._base.value] if self._form.value else None
+        current = next(filter(self._comparing.is_current, pair.runs), None)
+        if (drawn := (pair, base, current, session.theme)) == self._drawn:
+            return
+        self._drawn = drawn
+        reference, other = comparison.ids[pair.reference], comparison.ids[pair.other]
+        self.plot.entry_id = reference
+        up = f"{session.letter(other)} is later by" if base else f"{shortened(session.title(other))} (s)"
+        titles = f"{shortened(session.title(reference))} (s)", up
+        traces = traces_of(pair, session.theme, current)
+        self.plot.show(traces, pair.map_of(base) if base else None, pair.span, titles, session.theme)
+        for mark in self._marks:
+            self.plot.widget.removeItem(mark)
+        self._marks = self.plot.mark([own.seconds for own in self._comparing.disputes()], session.theme)

@@ -1,0 +1,119 @@
+"""Ticking methods, or one method with different options, to run one after another."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QPushButton, QWidget
+
+from dctw_gui.core.errors import InputError
+from dctw_gui.core.options import Value
+from dctw_gui.gui.sidebar.option_form import OptionForm
+from dctw_gui.gui.state.session import Session
+from dctw_gui.gui.widgets.basics import column, label, row, scrolled, tip
+from dctw_gui.methods.registry import all_methods
+from dctw_gui.project.comparison import LINE
+from dctw_gui.project.comparison_running import USUAL_METHODS, attempt, name_of
+from dctw_gui.project.document import Request
+
+TICKED, UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+class QueueDialog(QDialog):
+    """It keeps its ticks and options from one time to the next."""
+
+    def __init__(self, session: Session, parent: QWidget, started: Callable[[], object]) -> None:
+        super().__init__(parent)
+        self._session, self._started = session, started
+        self._requests: list[Request] = []
+        self.list = QListWidget()
+        self.list.setAccessibleName("Methods")
+        self.list.setStyleSheet("QListWidget::item { padding: 2px; }")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._title, self._summary = label(role="strong", wrap=True), label(role="muted", wrap=True)
+        self._problem = label(role="warning", wrap=True)
+        self._forms = column(None)
+        self._form: OptionForm | None = None
+        self._again = QPushButton("Add it again, with other options", autoDefault=False)
+        self._again.clicked.connect(self._add_again)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self._run = buttons.addButton("Run", QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.accepted.connect(self._start)
+        buttons.rejected.connect(self.reject)
+        options = column(self._title, self._summary, (scrolled(self._forms), 1), self._again)
+        foot = row((label("The straight line is always in the table.", "muted"), 1), buttons)
+        self.setLayout(
+            column((row((self.list, 1), (options, 1), spacing=14), 1), self._problem, foot, margin=12)
+        )
+        self.setWindowTitle("Compare methods")
+        self.resize(720, 540)
+        for name in all_methods():
+            if name != LINE:
+                self._insert(len(self._requests), Request(name), name in USUAL_METHODS)
+        self.list.currentRowChanged.connect(self._show_options)
+        self.list.itemChanged.connect(self._count)
+        self.list.setCurrentRow(0)
+        self._count()
+
+    def _insert(self, place: int, request: Request, ticked: bool) -> None:
+        item = QListWidgetItem(name_of(request))
+        item.setToolTip(tip(all_methods()[request.method].title))
+        item.setCheckState(TICKED if ticked else UNTICKED)
+        self._requests.insert(place, request)
+        self.list.insertItem(place, item)
+
+    def _ticked(self) -> list[Request]:
+        """Rows that are alike run once."""
+        items = map(self.list.item, range(self.list.count()))
+        rows = zip(items, self._requests, strict=True)
+        return list({item.text(): request for item, request in rows if item.checkState() == TICKED}.values())
+
+    def _count(self) -> None:
+        count = len(self._ticked())
+        self._run.setText(f"Run {count}" if count else "Run")
+        self._run.setEnabled(count > 0)
+
+    def _show_options(self, place: int) -> None:
+        request = self._requests[place]
+        method = all_methods()[request.method]
+        self._title.setText(method.title)
+        self._summary.setText(method.summary)
+        self._problem.clear()
+        if self._form:
+            self._form.edited.disconnect()
+            self._form.hide()
+            self._form.deleteLater()
+        form = self._form = OptionForm(method.options.specs(), request.options)
+        form.edited.connect(lambda: self._edit(place, form.values()))
+        self._forms.insertWidget(0, form)
+        self._again.setEnabled(bool(method.options.specs()))
+
+    def _edit(self, place: int, options: Mapping[str, Value]) -> None:
+        request = replace(self._requests[place], options=options)
+        try:
+            name = name_of(request)
+        except InputError as error:
+            self._problem.setText(str(error))
+            return
+        self._problem.clear()
+        if request != self._requests[place]:
+            self._requests[place] = request
+            self.list.item(place).setText(name)
+            self.list.item(place).setCheckState(TICKED)
+
+    def _add_again(self) -> None:
+        place = self.list.currentRow()
+        self.list.item(place).setCheckState(TICKED)
+        self._insert(place + 1, self._requests[place], True)
+        self.list.setCurrentRow(place + 1)
+
+    def _start(self) -> None:
+        self._run.setFocus()  # ends the typing in a field, so that its value counts
+        if not self._problem.text():
+            self.accept()
+            self._started()
+            usual = self._session.document.request
+            for request in self._ticked():
+                self._session.runner.start(
+                    replace(usual, method=request.method, options=request.options), attempt
+                )

@@ -1,0 +1,106 @@
+"""Running several methods on the same recordings, one after another."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike, fspath
+from pathlib import Path
+
+from dctw_gui.core.errors import Cancelled, InputError
+from dctw_gui.core.options import Value
+from dctw_gui.core.progress import Progress, Update
+from dctw_gui.labels.formats import read_labels
+from dctw_gui.media.source import Source
+from dctw_gui.methods.registry import find_method
+from dctw_gui.methods.supervised.targets import stretches
+from dctw_gui.project.comparison import LINE, Comparison, compared, read_truth, straight_line
+from dctw_gui.project.document import Document, Entry, Request, Run
+from dctw_gui.project.running import execute, run_name, sources_to_align
+from dctw_gui.project.training import with_usual_gaps
+
+File = str | PathLike[str]
+USUAL_METHODS = ("auto", "dtw", "ctw", "gtw", "dctw")
+LINE_SHARE = 0.2
+"""Of the progress. Being first, the straight line has to make the features."""
+
+
+def compare(
+    recordings: Sequence[File | Source],
+    methods: Sequence[str | tuple[str, Mapping[str, Value]]] = USUAL_METHODS,
+    *,
+    truth: File | None = None,
+    labels: Sequence[File] = (),
+    tier: str | None = None,
+    seed: int = 0,
+    device: str = "auto",
+    progress: Callable[[Update], None] | None = None,
+) -> Comparison:
+    """Align files with several methods, and measure each result and the straight line in the same way.
+
+    Args:
+        recordings: Two or more files, as for `align`.
+        methods: Names from `dctw methods`, or pairs of a name and options: `("ctw", {"start": "line"})`.
+        truth: A time map that is known to be right, for the errors.
+        labels: A label file for each recording, for the overlaps and for methods that train on labels.
+        tier: Which tier of those files to use.
+        seed: Seed of all random choices.
+        device: "auto", "cpu", "cuda" or "mps".
+        progress: Called now and then with an object that has `fraction` and `message`.
+
+    Returns:
+        A `Comparison`: `table.rows()` has a dict of figures for each run, best first; `runs` have the
+        alignments; `failures` says why any method gave no result.
+    """
+    sources = sources_to_align([own if isinstance(own, Source) else fspath(own) for own in recordings])
+    chosen = [(method, {}) if isinstance(method, str) else method for method in methods]
+    requests = [Request(name, options, seed, device, tier) for name, options in chosen]
+    entries = tuple(Entry(source) for source in sources)
+    document = judged_by(Document(entries), Path(truth) if truth else None, [*map(Path, labels)], tier)
+    return run_all(document, requests, Progress(progress), tier)
+
+
+def judged_by(document: Document, truth: Path | None, labels: Sequence[Path], tier: str | None) -> Document:
+    """The document with a truth and each entry's labels, read from files."""
+    entries = document.entries
+    if len(labels) not in (0, len(entries)):
+        raise InputError(
+            f"Give a label file for each of the {len(entries)} recordings, in their order, not {len(labels)}."
+        )
+    for entry, path in zip(entries, labels, strict=False):
+        tiers = tuple(with_usual_gaps(own) for own in read_labels(path) if stretches(own))
+        if not any(tier in (None, own.name) for own in tiers):
+            offer = f" on a tier '{tier}'. Its tiers: {', '.join(own.name for own in tiers)}" if tiers else ""
+            raise InputError(f"{path}: has no labels{offer}.")
+        document = document.with_entry_changed(entry.id, tiers=tiers)
+    return replace(document, truth=read_truth(truth, entries)) if truth else document
+
+
+def run_all(
+    document: Document, requests: Sequence[Request], progress: Progress, tier: str | None = None
+) -> Comparison:
+    """A method that fails does not stop the rest; recordings that no method could use do."""
+    named = {name_of(request): request for request in requests if request.method != LINE}
+    line = straight_line(document, [entry.id for entry in document.entries], progress.part(0, LINE_SHARE))
+    rest, failures = progress.part(LINE_SHARE, 1), []
+    for number, request in enumerate(named.values()):
+        try:
+            run = attempt(document, request, rest.part(number / len(named), (number + 1) / len(named)))
+            document = document.with_run(run)
+        except InputError as error:
+            failures.append(str(error))
+    return replace(compared(document, line, tier), failures=tuple(failures))
+
+
+def attempt(document: Document, request: Request, progress: Progress) -> Run:
+    """One run among several, whose error therefore says which it was."""
+    try:
+        return execute(document, request, progress)
+    except Cancelled:
+        raise
+    except Exception as error:
+        cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        raise InputError(f"{name_of(request)} failed: {cause}") from error
+
+
+def name_of(request: Request) -> str:
+    """The name that its run will have. An unknown method or option is refused here."""
+    return run_name(request.method, find_method(request.method).options.from_values(request.options))
