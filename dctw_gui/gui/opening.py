@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -14,18 +15,23 @@ from dctw_gui.media.recording import Motion
 from dctw_gui.media.source import SettingNeeded, Source
 from dctw_gui.project.document import Document, Entry
 
+Other = tuple[Callable[[Path], bool], Callable[[list[Path]], object]]
+"""A test for files that are no recordings, asked in the background, and what takes those files."""
+
 
 @dataclass
 class _Outcome:
     entries: list[Entry] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     questions: list[tuple[Source, SettingNeeded]] = field(default_factory=list)
+    others: dict[Other, list[Path]] = field(default_factory=dict)
 
 
 class Opener(QObject):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self._session, self._window = session, parent
+        self.others: list[Other] = []
         self._reading = 0
         self._afterwards: Callable[[], object] | None = None
 
@@ -45,12 +51,12 @@ class Opener(QObject):
     def open_sources(self, sources: Sequence[Source]) -> None:
         if not sources:
             return
-        alone = len(sources) == 1 and not self._session.document.entries and not self._reading
+        first = not self._session.document.entries and not self._reading
         self._reading += 1
         self._session.told.emit(
             f"Opening {sources[0].name if len(sources) == 1 else f'{len(sources)} files'}…"
         )
-        self._session.workers.submit(self, partial(_read, sources, alone), self._accept)
+        self._session.workers.submit(self, partial(_read, sources, first, self.others), self._accept)
 
     @property
     def busy(self) -> bool:
@@ -74,6 +80,8 @@ class Opener(QObject):
         session.told.emit("Press Enter to align." if ticked > 1 and outcome.entries else "")
         for problem in outcome.problems:
             session.warned.emit(problem)
+        for (_, take), paths in outcome.others.items():
+            take(paths)
         self._ask(outcome.questions)
         if outcome.problems or outcome.questions:
             self._afterwards = None
@@ -100,12 +108,18 @@ class Opener(QObject):
         dialog.open()
 
 
-def _read(sources: Sequence[Source], alone: bool) -> _Outcome:
-    """A file with picture and sound comes in as both when it is `alone`, and as its picture otherwise."""
+def _read(sources: Sequence[Source], first: bool, others: Sequence[Other]) -> _Outcome:
+    """A file with picture and sound comes in as both if it is the `first` and only one, or else as its picture."""
     from dctw_gui.media.opening import open_recording
 
-    outcome = _Outcome()
+    outcome, recordings = _Outcome(), []
     for source in sources:
+        if other := next((other for other in others if other[0](source.path)), None):
+            outcome.others.setdefault(other, []).append(source.path)
+        else:
+            recordings.append(source)
+    alone = first and len(recordings) == 1
+    for source in recordings:
         try:
             recording = open_recording(source)
             events = recording.events if isinstance(recording, Motion) else None

@@ -1,10 +1,10 @@
 """Edits to a tier. Each returns a new tier, in order, and makes no overlap that was not there.
 
-Proposals only ever lie where the user has no label.
+Proposals only ever lie where the user has no label. One that the user corrects loses its certainty.
 """
 
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -12,6 +12,7 @@ from dctw_gui.core.labels import Segment, Tier
 from dctw_gui.labels.layers import in_order
 
 Side = Literal["start", "end"]
+SIDES: tuple[Side, ...] = ("start", "end")
 Stretches = Iterable[Sequence[float]]
 """Pairs of start and end, in any order."""
 SHORTEST = 0.001
@@ -64,28 +65,46 @@ def label_at(tier: Tier, seconds: float) -> Segment | None:
     return min(holding, key=lambda label: label.end - label.start, default=None)
 
 
-def with_edge_moved(tier: Tier, label: Segment, side: Side, seconds: float, *, alone: bool = False) -> Tier:
-    """Move an edge as near to `seconds` as the other labels allow.
+def with_edge_moved(
+    tier: Tier, label: Segment, side: Side, seconds: float, *, alone: bool = False, least: float = SHORTEST
+) -> Tier:
+    """Move an edge as near to `seconds` as the other labels allow, leaving each `least` seconds.
 
     Unless `alone`, the edge of a neighbour that touches it goes with it. A point moves as a whole.
     """
     if label.start == label.end:
-        return _swapped(tier, {label: (replace(label, start=seconds, end=seconds),)})
+        return _swapped(tier, {label: (Segment(seconds, seconds, label.text),)})
     old, others = getattr(label, side), [s for s in every_label(tier) if s.start < s.end]
     ending = [s for s in others if s.end == old and (s == label or not alone)]
     starting = [s for s in others if s.start == old and (s == label or not alone)]
-    lowest = [min(old, s.start + SHORTEST) for s in ending]
-    highest = [max(old, s.end - SHORTEST) for s in starting]
+    lowest = [min(old, s.start + least) for s in ending]
+    highest = [max(old, s.end - least) for s in starting]
     lowest += [s.end for s in others if s.end <= old and s not in ending]
     highest += [s.start for s in others if s.start >= old and s not in starting]
     new = min([max([seconds, *lowest]), *highest])
-    moved = {s: (replace(s, end=new),) for s in ending} | {s: (replace(s, start=new),) for s in starting}
-    return _swapped(tier, moved)
+    moved: dict[Segment, tuple[Segment, ...]] = {s: (Segment(s.start, new, s.text),) for s in ending}
+    moved |= {s: (Segment(new, s.end, s.text),) for s in starting}
+    return tier if new == old else _swapped(tier, moved)
+
+
+def with_edges_moved(tier: Tier, moves: Mapping[float, float]) -> Tier:
+    """Move edges of the user's labels, from each key to its value. None passes another."""
+    olds = edges(replace(tier, proposals=()))
+    news = [moves.get(old, old) for old in olds]
+    for k in reversed(range(len(olds) - 1)):
+        news[k] = min(news[k], max(olds[k], news[k + 1] - SHORTEST)) if news[k] >= news[k + 1] else news[k]
+    for k in range(1, len(olds)):
+        news[k] = min(olds[k], news[k - 1] + SHORTEST) if news[k] <= news[k - 1] else news[k]
+    place = dict(zip(olds, news, strict=True))
+    segments = tuple(Segment(place[s.start], place[s.end], s.text) for s in tier.segments)
+    return proposed(replace(tier, segments=segments), tier.proposals)
 
 
 def split(tier: Tier, seconds: float) -> Tier:
     crossing = (label for label in every_label(tier) if label.start < seconds < label.end)
-    return _swapped(tier, {s: (replace(s, end=seconds), replace(s, start=seconds)) for s in crossing})
+    return _swapped(
+        tier, {s: (Segment(s.start, seconds, s.text), Segment(seconds, s.end, s.text)) for s in crossing}
+    )
 
 
 def merged(tier: Tier, labels: Sequence[Segment]) -> Tier:

@@ -12,7 +12,7 @@ from dctw_gui.gui.players.overlay import OverlayPlayer
 from dctw_gui.gui.players.pane import Pane
 from dctw_gui.gui.players.speaker import Speaker, Voice
 from dctw_gui.gui.tabs.path_plot import PathPlot
-from dctw_gui.gui.timeline.rows import TierRow
+from dctw_gui.gui.timeline.label_rows import TierRow
 from dctw_gui.gui.timeline.strip import Strip
 from dctw_gui.gui.widgets.choices import Dropdown
 from tests.gui.driving import LEFT, SHIFT, pixels
@@ -132,6 +132,7 @@ def test_tiers_line_up_in_warped_time_and_the_wheel_zooms(user, videos):
         line = pixels(canvas)[point.y() - 8, point.x() :]
         return point.x() + np.argmax((line != line[0]).any(1))
 
+    user.press("End")  # the label at the playhead has an outline
     assert edge(0) > edge(1) + 100
     user.press("T")
     assert edge(0) == edge(1)

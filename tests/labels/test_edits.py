@@ -115,3 +115,21 @@ def test_imported_points_and_overlaps_survive_edits_elsewhere():
 def test_a_relabelled_proposal_is_the_users():
     guess = Segment(0, 1, "a", 0.6)
     assert edits.relabelled(Tier("t", (), (guess,)), guess, "b") == Tier("t", (Segment(0, 1, "b"),))
+
+
+@given(tiers(), st.dictionaries(moments, moments))
+def test_edges_that_move_together_keep_their_order(tier, moves):
+    result = edits.with_edges_moved(tier, moves)
+    assert_sound(result)
+    assert [s.text for s in result.segments] == [s.text for s in tier.segments]
+    for old, new in zip(tier.segments, result.segments, strict=True):
+        assert old.start in moves or new.start == old.start
+        assert old.end in moves or new.end == old.end
+
+
+@given(tiers(), st.integers(-5, 5))
+def test_a_steady_shift_is_made_in_full(tier, shift):
+    result = edits.with_edges_moved(tier, {edge: edge + shift for edge in edits.edges(tier)})
+    assert [(s.start - shift, s.end - shift) for s in result.segments] == [
+        (s.start, s.end) for s in tier.segments
+    ]

@@ -4,8 +4,8 @@ from dctw_gui.gui.timeline.view import Timeline
 from dctw_gui.gui.window import Window
 
 RANK = 40
-ROUND_THE_ROWS = 90
-"""The pixels that the transport, the margins and the scroll bar take."""
+ROUND_THE_ROWS = 118
+"""The pixels that the transport, the margins and the bars take."""
 
 
 def install(window: Window) -> None:

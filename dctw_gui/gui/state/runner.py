@@ -45,9 +45,14 @@ class Runner(QObject):
         """The live run, and those that wait."""
 
     def start(
-        self, request: Request | None = None, work: Callable[[Document, Request, Progress], Run] = _execute
+        self,
+        request: Request | None = None,
+        work: Callable[[Document, Request, Progress], Run] = _execute,
+        *,
+        title: str = "",
+        keep: Callable[[Document, Run], Document] = Document.with_run,
     ) -> Job[Run]:
-        """Queue a run on the ticked entries. Its result joins the document and becomes the current run."""
+        """Queue a run on the ticked entries. `keep` adds its result to the document, as the current run."""
         document = self._project.document
         chosen = request or document.request
         live = LiveRun(chosen, tuple(entry.id for entry in document.entries if entry.included))
@@ -59,9 +64,9 @@ class Runner(QObject):
 
         self.pending.append(live)
         return self._jobs.start(
-            f"Aligning with {chosen.method}",
+            title or f"Aligning with {chosen.method}",
             run,
-            self._keep,
+            lambda finished: self._keep(finished, keep),
             updated=lambda update: self._follow(live, update),
             ended=lambda: self._end(live),
         )
@@ -81,10 +86,10 @@ class Runner(QObject):
         self.live = live
         self.live_changed.emit()
 
-    def _keep(self, run: Run) -> None:
+    def _keep(self, run: Run, keep: Callable[[Document, Run], Document]) -> None:
         document = self._project.document
         if set(run.entries) <= {entry.id for entry in document.entries}:
-            self._project.edit("Align", document.with_run(run))
+            self._project.edit("Train" if any(run.tiers) else "Align", keep(document, run))
             self.finished.emit(self._project.document.runs[-1])
         else:
             self._jobs.failed.emit("The run was not kept: one of its recordings was removed meanwhile.")

@@ -16,6 +16,7 @@ from dctw_gui.gui.state.sync import Sync
 from dctw_gui.gui.state.workers import Workers
 from dctw_gui.media.recording import Framed
 from dctw_gui.project.document import Document, Entry, Run
+from dctw_gui.project.pins import bent
 from dctw_gui.project.project import Change, Project
 
 SOUND_STEP = 0.01
@@ -56,6 +57,7 @@ class Session(QObject):
         self.runner = Runner(self.project, self.jobs, self)
         self.theme: Theme = LIGHT
         self.run: Run | None = None
+        """The current run; a copy with the same id, if its map had to be bent through the pins."""
         self.aligned = True
         self.shown: tuple[Entry, ...] = ()
         """The entries that have a player: the ticked ones and those of the run, unless `show_only` chose."""
@@ -134,7 +136,7 @@ class Session(QObject):
             self.clock.seek(now + frames * recording.step)
 
     def set_run(self, run_id: str | None) -> None:
-        self.run = next((run for run in self.document.runs if run.id == run_id), None)
+        self._show_run(next((run for run in self.document.runs if run.id == run_id), None))
         self._settle()
 
     def set_aligned(self, aligned: bool) -> None:
@@ -186,7 +188,7 @@ class Session(QObject):
             self.run and self.run.id,
             *reversed(runs),
         ]
-        self.run = next((runs[key] for key in candidates if key in runs), None)
+        self._show_run(next((runs[key] for key in candidates if key in runs), None))
         self.aligned |= bool(added)
         ids = {entry.id for entry in change.after.entries}
         self.only = tuple(key for key in self.only if key in ids)
@@ -194,6 +196,9 @@ class Session(QObject):
             self.focus = self.selection = None
         self._settle()
         self.document_changed.emit(change)
+
+    def _show_run(self, run: Run | None) -> None:
+        self.run = run and bent(run, self.document.pins)
 
     def _settle(self) -> None:
         """Work out all that follows from the user's choices."""

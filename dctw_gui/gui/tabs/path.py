@@ -2,8 +2,9 @@
 
 from dctw_gui.gui.sidebar.runs import warning_text
 from dctw_gui.gui.state.session import Session
-from dctw_gui.gui.tabs.path_plot import PathPlot, Shown
-from dctw_gui.gui.widgets.basics import column, empty_note, framed, label, row, tool_button
+from dctw_gui.gui.tabs.path_plot import PathPlot
+from dctw_gui.gui.tabs.path_shown import Shown
+from dctw_gui.gui.widgets.basics import ShortLabel, column, empty_note, framed, label, row, tool_button
 from dctw_gui.gui.widgets.choices import Choice, Dropdown, Segments
 from dctw_gui.gui.widgets.view import View
 
@@ -22,12 +23,16 @@ class PathTab(View):
         self._up = Dropdown("The recording up the side", lambda _: self.refresh(), letters=1)
         self._pair = framed(row(self._up, label("against", "muted"), self._across), "")
         self._warning = label(role="warning", wrap=True)
+        self._hint = ShortLabel(role="muted")
         self._note = empty_note()
         fit = tool_button(
             "fit-to-screen-outline", "Show the whole path (scroll zooms, dragging pans)", self.plot.fit
         )
         self._body = framed(
-            column(row(self._form, None, self._pair, fit), self._warning, (self.plot, 1), spacing=2), ""
+            column(
+                row(self._form, None, self._pair, fit), self._warning, (self.plot, 1), self._hint, spacing=2
+            ),
+            "",
         )
         self.setLayout(column(self._note, self._body, margin=4))
 
@@ -53,6 +58,12 @@ class PathTab(View):
         self._pair.setVisible(len(entries) > 2)
         self._warning.setText(warning_text(run) if run else "")
         self._warning.setVisible(bool(self._warning.text()))
+        bent = run is not None and run not in session.document.runs
+        self._hint.setText(
+            "Bent through the pins. Enter aligns again with them."
+            if bent
+            else "The band widens with doubt. Drag the path to pin it."
+        )
         self.plot.show_path(
             Shown(time_map, entries, self._across.value, self._up.value, self._form.value, run)
         )

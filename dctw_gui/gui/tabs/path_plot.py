@@ -1,7 +1,6 @@
 """The plot in the Path tab."""
 
 import math
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -11,7 +10,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from dctw_gui.core.arrays import Floats
-from dctw_gui.core.timemap import TimeMap
+from dctw_gui.drawing.certainty import CertaintyBand
 from dctw_gui.drawing.match import Range, match_levels
 from dctw_gui.drawing.palette import faded, series_colour
 from dctw_gui.drawing.plots import (
@@ -23,31 +22,18 @@ from dctw_gui.drawing.plots import (
     style_plot,
     unmatched_spans,
 )
+from dctw_gui.export.figures import SCREEN_ONLY
 from dctw_gui.gui.state.session import Session
 from dctw_gui.gui.state.sync import EDGE_SECONDS
 from dctw_gui.gui.state.workers import Latest
+from dctw_gui.gui.tabs.path_pins import PathPins
+from dctw_gui.gui.tabs.path_shown import Shown
 from dctw_gui.gui.widgets.basics import column
-from dctw_gui.project.document import Run
+from dctw_gui.project.certainty import certainty_along
 
 LARGEST_HEAT_MAP, LONGEST_TITLE = 1000, 190
 """Both in pixels."""
 SETTLE_MILLISECONDS = 30
-
-
-@dataclass(frozen=True)
-class Shown:
-    """A map, and the two of its entries that are plotted. It has no `run` while it is still forming."""
-
-    time_map: TimeMap
-    entries: tuple[str, ...]
-    across: str
-    up: str
-    offset: bool
-    run: Run | None
-
-    @property
-    def columns(self) -> tuple[int, int]:
-        return self.entries.index(self.across), self.entries.index(self.up)
 
 
 class PathPlot(QWidget):
@@ -58,6 +44,7 @@ class PathPlot(QWidget):
         self.widget = new_plot()
         self.view = self.widget.getViewBox()
         self.curve, self._outline, self.heat = PathCurve(), PathCurve(), HeatMap()
+        self.band = CertaintyBand()
         self._line = pg.InfiniteLine()
         self._dot = pg.ScatterPlotItem(size=10)
         self._bands: list[pg.LinearRegionItem] = []
@@ -67,15 +54,20 @@ class PathPlot(QWidget):
         self._settling = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
         self._settling.timeout.connect(self._request_heat)
         self.view.disableAutoRange()
-        for item in (self.heat, self._outline, self.curve, self._line, self._dot):
+        for item in (self.heat, self.band, self._outline, self.curve, self._line, self._dot):
             self.widget.addItem(item)
-        for still in (
+        stills: tuple[pg.GraphicsObject, ...] = (
             self.heat,
+            self.band,
             self._outline.curve,
             self.curve.curve,
             *map(self.widget.getAxis, ("left", "bottom")),
-        ):
+        )
+        for still in stills:
             still.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        for passing in (self._line, self._dot):
+            passing.setProperty(SCREEN_ONLY, True)
+        self.pins = PathPins(session, self.widget, self._draw_path)
         self.view.sigRangeChanged.connect(lambda: self._settling.start())
         self.view.sigResized.connect(lambda: self._settling.start())
         self.widget.scene().sigMouseClicked.connect(self._click)
@@ -86,9 +78,10 @@ class PathPlot(QWidget):
         session, theme = self._session, self._session.theme
         spans = [session.media(key).span for key in (shown.across, shown.up)]
         titles = [session.title(key) for key in (shown.across, shown.up)]
+        self.pins.show_pins(shown)
         if (shown, theme, spans, titles) == self._drawn:
             return
-        if shown != self.shown:
+        if self.shown is None or shown.heat != self.shown.heat:
             self.heat.hide()
         self.shown, self._drawn = shown, (shown, theme, spans, titles)
         across, up = (
@@ -97,14 +90,13 @@ class PathPlot(QWidget):
         if shown.offset:
             up = f"{session.letter(shown.up)} − {session.letter(shown.across)}"
         style_plot(self.widget, theme, f"{across} (s)", f"{up} (s)")
-        points = path_points(shown.time_map, *shown.columns, offset=shown.offset)
-        self._outline.show_path(points, theme.panel, 4.5)
-        self.curve.show_path(points, series_colour(shown.run.colour) if shown.run else theme.accent)
+        self._draw_path(shown)
         self._line.setPen(faded(theme.playhead, 0.7))
         self._dot.setBrush(theme.playhead)
         self._dot.setPen(theme.panel, width=1.5)
         self._mark_unmatched(shown, spans)
-        if (frame := (shown.across, shown.up, spans, shown.offset and shown.time_map)) != self._frame:
+        origin = shown.run.id if shown.run else shown.time_map
+        if (frame := (shown.across, shown.up, spans, shown.offset and origin)) != self._frame:
             self._frame = frame
             self.fit()
         self._settling.start()
@@ -130,6 +122,13 @@ class PathPlot(QWidget):
                 self._line.setPos(x)
             if math.isfinite(x + y):
                 self._dot.setData([x], [y - x if shown.offset else y])
+
+    def _draw_path(self, shown: Shown) -> None:
+        theme, points = self._session.theme, shown.points
+        self._outline.show_path(points, theme.panel, 4.5)
+        self.curve.show_path(points, series_colour(shown.run.colour) if shown.run else theme.accent)
+        seconds, certainty = certainty_along(shown.run, shown.across) if shown.run else (np.empty(0),) * 2
+        self.band.show_band(points, (seconds, certainty), theme)
 
     def _mark_unmatched(self, shown: Shown, spans: list[Range]) -> None:
         for band in self._bands:

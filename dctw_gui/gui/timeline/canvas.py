@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar, QWidget
@@ -16,6 +17,31 @@ TITLES = 136
 SHORTEST_VIEW = 0.2
 
 
+class Tool:
+    """Gives the mouse another meaning in some places. Those that return a bool say if they took the event."""
+
+    def press(self, event: QMouseEvent) -> bool:
+        return False
+
+    def drag(self, event: QMouseEvent) -> None:
+        """Only after a press that it took."""
+
+    def release(self, event: QMouseEvent) -> None:
+        """Only after a press that it took."""
+
+    def double_click(self, event: QMouseEvent) -> bool:
+        return False
+
+    def right_click(self, event: QMouseEvent) -> bool:
+        return False
+
+    def cursor(self, point: QPointF) -> Qt.CursorShape | None:
+        return None
+
+    def paint(self, painter: QPainter) -> None:
+        """Draw over the rows, at every tick."""
+
+
 class Canvas(QWidget):
     """The rows are drawn once into a picture; a tick of the clock only draws the playhead over it."""
 
@@ -26,6 +52,8 @@ class Canvas(QWidget):
         self.session = session
         self.rows: list[Row] = []
         """The first, the ruler, does not scroll."""
+        self.tools: list[Tool] = []
+        self._tool: Tool | None = None
         self.span = self.view = (0.0, 1.0)
         self.scroll_bar = QScrollBar(Qt.Orientation.Vertical)
         self.scroll_bar.setSingleStep(20)
@@ -34,6 +62,8 @@ class Canvas(QWidget):
         self._held: tuple[str, float | None] | None = None
         self.scroll_bar.valueChanged.connect(self._place_rows)
         session.library.previewed.connect(self.redraw)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAccessibleName("Timeline")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(2 * TITLES, 90)
@@ -69,6 +99,23 @@ class Canvas(QWidget):
     def row_at(self, point: QPointF) -> Row | None:
         return next((row for row in self.rows if row.area.top() <= point.y() < row.area.bottom()), None)
 
+    def reveal(self, row: Row) -> None:
+        """Scroll up or down until it is in view."""
+        above, below = row.area.top() - self.rows[0].area.bottom(), row.area.bottom() - self.height()
+        self.scroll_bar.setValue(self.scroll_bar.value() + round(min(above, max(0, below))))
+
+    def seconds_at(self, entry_id: str, x: float) -> float:
+        """The nearest moment that the entry has."""
+        seconds = self.axis.to_seconds(entry_id, max(TITLES, min(x, self.width())), hold=True)
+        return float(np.nan_to_num(seconds).clip(*self.session.media(entry_id).span))
+
+    def go_to(self, entry_id: str, seconds: float) -> None:
+        """In warped time, without changing which recording sets the pace."""
+        if self._sync.joins(entry_id) and self.session.aligned:
+            self.session.clock.seek(float(np.nan_to_num(self._sync.to_clock(entry_id, seconds, hold=True))))
+        else:
+            self.session.seek(entry_id, seconds)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, axis, chosen = self.session.theme, self.axis, self.session.selection
         self._picture = self._picture or self._draw_rows(axis)
@@ -85,25 +132,51 @@ class Canvas(QWidget):
                         QRectF(left, clip.top(), right - left, clip.height()), faded(theme.accent, 0.3)
                     )
                 painter.strokePath(row.playhead(axis), QPen(QColor(theme.playhead), 2))
+            painter.setClipRect(
+                QRectF(self.rect()).adjusted(TITLES, self.rows[0].least if self.rows else 0, 0, 0)
+            )
+            for tool in reversed(self.tools):
+                tool.paint(painter)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_rows()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         row, self._held = self.row_at(event.position()), None
-        if event.button() != Qt.MouseButton.LeftButton or row is None or row.entry_id is None:
+        if event.button() == Qt.MouseButton.RightButton and not self._tool:
+            any(tool.right_click(event) for tool in self.tools)
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        self._tool = next((tool for tool in self.tools if tool.press(event)), None)
+        if self._tool or row is None or row.entry_id is None:
             return
         selecting = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        if row is not self.rows[0] and not (selecting or self._in_selection(row.entry_id, event)):
+        if row.selects and not (selecting or self._in_selection(row.entry_id, event)):
             self.session.select(row.entry_id)
         if event.position().x() >= TITLES:
             self._held = row.entry_id, self._seconds(row.entry_id, event) if selecting else None
             self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._held is None:
-            return
-        entry_id, origin = self._held
+        if self._tool:
+            self._tool.drag(event)
+        elif self._held:
+            self._scrub(*self._held, event)
+        else:
+            shapes = (tool.cursor(event.position()) for tool in self.tools)
+            self.setCursor(next(filter(None, shapes), Qt.CursorShape.ArrowCursor))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            tool, self._tool, self._held = self._tool, None, None
+            if tool:
+                tool.release(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton or not any(t.double_click(event) for t in self.tools):
+            self.mousePressEvent(event)
+
+    def _scrub(self, entry_id: str, origin: float | None, event: QMouseEvent) -> None:
         seconds = self._seconds(entry_id, event)
         if not math.isfinite(seconds):
             return
@@ -115,9 +188,6 @@ class Canvas(QWidget):
             self.session.clock.seek(float(self.axis.to_seconds(None, event.position().x())))
         else:
             self.session.seek(entry_id, seconds)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._held = None
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         turn, keys = event.angleDelta(), event.modifiers()

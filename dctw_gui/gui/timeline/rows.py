@@ -6,14 +6,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from dctw_gui.core.arrays import true_runs
-from dctw_gui.core.labels import Tier
+from dctw_gui.core.arrays import Floats, true_runs
+from dctw_gui.drawing.certainty import draw_certainty
 from dctw_gui.drawing.palette import faded, series_colour
-from dctw_gui.drawing.tiers import draw_segments
 from dctw_gui.gui.state.session import Session
 from dctw_gui.gui.state.sync import Sync
 from dctw_gui.gui.timeline.axis import Axis
 from dctw_gui.gui.widgets.basics import clock_text
+from dctw_gui.project.certainty import lowest_between
 
 RIBBON_PIXELS = 14
 MOST_RIBBONS = 400
@@ -24,6 +24,9 @@ class Row:
 
     least = most = 8
     selectable = True
+    """It shows its recording's selection."""
+    selects = True
+    """A click in it makes its recording the chosen one."""
 
     def __init__(self, session: Session, entry_id: str | None = None) -> None:
         self.session = session
@@ -56,6 +59,7 @@ class Row:
 
 class Ruler(Row):
     least = most = 32
+    selects = False
 
     def draw(self, painter: QPainter, axis: Axis) -> None:
         theme, step, bottom = self.session.theme, axis.round_step(80), self.area.bottom()
@@ -75,22 +79,23 @@ class Ruler(Row):
         return path
 
 
-class TierRow(Row):
-    least, most = 17, 22
+class CertaintyRow(Row):
+    """The current run's confidence, along the recording that sets the pace."""
 
-    def __init__(self, session: Session, entry_id: str, tier: Tier) -> None:
+    least = most = 16
+    selectable = False
+
+    def __init__(self, session: Session, entry_id: str, seconds: Floats, certainty: Floats) -> None:
         super().__init__(session, entry_id)
-        self.tier = tier
+        self._id, self._curve = entry_id, (seconds, certainty)
 
     def draw(self, painter: QPainter, axis: Axis) -> None:
-        area, theme = self.area.adjusted(0, 2, 0, 0), self.session.theme
-        painter.fillRect(area, QColor(theme.well))
-        draw_segments(
-            painter, area, self.tier.segments, lambda s: axis.to_x(self.entry_id, s, hold=True), theme
-        )
+        lowest = lowest_between(*self._curve, axis.columns(self._id))
+        draw_certainty(painter, self.area.adjusted(0, 0, 0, -3), lowest, self.session.theme)
 
     def draw_title(self, painter: QPainter, area: QRectF) -> None:
-        self._write(painter, area.adjusted(24, 2, 0, 0), self.tier.name, self.session.theme.muted)
+        title = f"confidence, on {self.session.letter(self._id)}"
+        self._write(painter, area.adjusted(24, 0, 0, -3), title, self.session.theme.muted)
 
 
 class Ribbons(Row):

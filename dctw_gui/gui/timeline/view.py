@@ -5,15 +5,20 @@ import math
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollBar
 
+from dctw_gui.gui.labelling.annotator import Annotator
+from dctw_gui.gui.labelling.bar import LabelBar
 from dctw_gui.gui.state.session import Session
 from dctw_gui.gui.state.sync import Sync
 from dctw_gui.gui.timeline.canvas import TITLES, Canvas
-from dctw_gui.gui.timeline.rows import Ribbons, Row, Ruler, TierRow
+from dctw_gui.gui.timeline.label_rows import TierRow, label_rows
+from dctw_gui.gui.timeline.label_tool import LabelTool
+from dctw_gui.gui.timeline.pin_tool import PinTool
+from dctw_gui.gui.timeline.rows import CertaintyRow, Ribbons, Row, Ruler
 from dctw_gui.gui.timeline.strip import Strip
 from dctw_gui.gui.widgets.basics import column, empty_note, framed, row
 from dctw_gui.gui.widgets.choices import Choice, Segments
 from dctw_gui.gui.widgets.view import View
-from dctw_gui.project.document import Entry
+from dctw_gui.project.certainty import certainty_along
 
 TIMES = (
     Choice(
@@ -30,8 +35,12 @@ class Timeline(View):
     height_wanted = Signal(int)
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.selection_changed)
+        super().__init__(session, session.selection_changed, Annotator.of(session).changed)
+        self._at = Annotator.of(session)
         self.canvas = Canvas(session)
+        self.label_tool = LabelTool(self.canvas, self._at)
+        self.canvas.tools += [PinTool(self.canvas), self.label_tool]
+        self._revealed: object = None
         self.warped = False
         self._times = Segments(TIMES, self.set_warped)
         self._times.setParent(self.canvas)
@@ -44,7 +53,13 @@ class Timeline(View):
         under = row(self._pan)
         under.setContentsMargins(TITLES, 0, 0, 0)
         self._body = framed(
-            column((row((self.canvas, 1), self.canvas.scroll_bar, spacing=2), 1), under, spacing=2), ""
+            column(
+                (row((self.canvas, 1), self.canvas.scroll_bar, spacing=2), 1),
+                under,
+                LabelBar(self._at),
+                spacing=2,
+            ),
+            "",
         )
         self.setProperty("role", "panel")
         self.setLayout(column(self._note, self._body, margin=6))
@@ -62,12 +77,6 @@ class Timeline(View):
     def fit(self) -> None:
         self.canvas.set_view(*self.canvas.span)
 
-    def rows_of(self, entry: Entry) -> list[Row]:
-        return [
-            Strip(self.session, entry.id),
-            *(TierRow(self.session, entry.id, tier) for tier in entry.tiers),
-        ]
-
     def refresh(self) -> None:
         session = self.session
         joined = Sync(session.run, session.sync.pace)
@@ -78,13 +87,20 @@ class Timeline(View):
         self._times.set_value(sync.run is not None)
         self._times.adjustSize()
         rows: list[Row] = [Ruler(session, session.sync.pace)]
+        if (
+            session.run
+            and (pace := session.sync.pace)
+            and len((along := certainty_along(session.run, pace))[0])
+        ):
+            rows.append(CertaintyRow(session, pace, *along))
         for above, entry in zip((None, *session.shown), session.shown, strict=False):
             if above and not self.warped and joined.joins(above.id) and joined.joins(entry.id):
                 rows.append(Ribbons(session, above.id, entry.id))
             elif above:
                 rows.append(Row(session))
-            rows += self.rows_of(entry)
+            rows += [Strip(session, entry.id), *label_rows(self._at, entry)]
         self.canvas.show_rows(rows, session.span_of(sync) or (0.0, 1.0), sync)
+        self._reveal_tier()
         if (wanted := sum(row.least + row.most for row in rows) // 2) > self._wanted or len(
             session.shown
         ) != self._lanes:
@@ -98,6 +114,12 @@ class Timeline(View):
             self.canvas.set_view(now - 0.1 * (end - start), now + 0.9 * (end - start))
         self._seen = now
         self.canvas.update()
+
+    def _reveal_tier(self) -> None:
+        row = next((row for row in self.canvas.rows if isinstance(row, TierRow) and row.at_hand), None)
+        if row and (row.entry_id, row.tier.name) != self._revealed:
+            self._revealed = row.entry_id, row.tier.name
+            self.canvas.reveal(row)
 
     def _show_view(self) -> None:
         (first, last), (start, end) = self.canvas.span, self.canvas.view

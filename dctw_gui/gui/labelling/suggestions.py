@@ -1,0 +1,138 @@
+"""Proposals and moved edges: making them, going through them, and accepting or rejecting them."""
+
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from dctw_gui.core.errors import InputError
+from dctw_gui.core.labels import Segment
+from dctw_gui.gui.labelling.annotator import Annotator
+from dctw_gui.gui.labelling.dialogs import ask_for_files
+from dctw_gui.labels import edits
+from dctw_gui.labels.phases import phases_of
+from dctw_gui.media.source import Source
+from dctw_gui.project.corrections import open_moves, with_those_in_the_way, without_moves
+from dctw_gui.project.intensities import Intensities, intensity_source, read_intensities, unit_of
+from dctw_gui.project.tiers import carried, tier_named, with_snapped_proposals, with_tier
+
+REVIEW = "N goes to the next; Y accepts it and X rejects it."
+
+
+def moves_of(at: Annotator) -> dict[float, float]:
+    return open_moves(at.session.run, at.entry_id, at.tier)
+
+
+def go_to_next(at: Annotator) -> None:
+    """After the last, to the first."""
+    places = sorted({*moves_of(at), *(proposal.start for proposal in at.tier.proposals)})
+    now = at.session.moment(at.entry_id)
+    if places:
+        at.go_to(next((place for place in places if place > now + 1e-6), places[0]))
+    else:
+        at.session.told.emit("This tier has no proposals or moved edges left.")
+
+
+def decide(at: Annotator, accept: bool) -> None:
+    """On the proposals in the selection, or else the moved edge or the proposal at the playhead."""
+    moves, now, stretch = moves_of(at), at.session.moment(at.entry_id), at.stretch
+    near = [old for old, new in moves.items() if min(old, new) - at.step <= now <= max(old, new) + at.step]
+    if stretch:
+        chosen = [p for p in at.tier.proposals if stretch[0] <= (p.start + p.end) / 2 <= stretch[1]]
+        at.session.select(at.entry_id)
+    else:
+        label = at.label
+        chosen = [label] if label and label in at.tier.proposals and now not in near else []
+    if chosen:
+        decided = (edits.accepted if accept else edits.removed)(at.tier, chosen)
+        at.apply("Accept proposal" if accept else "Reject proposal", decided)
+    elif near and not stretch:
+        edge = min(near, key=lambda old: abs(old - now))
+        _decide_moves(at, with_those_in_the_way(moves, edge) if accept else {edge: moves[edge]}, accept)
+    else:
+        at.session.told.emit(f"There is no proposal or moved edge here. {REVIEW}")
+        return
+    if not at.session.clock.playing:
+        go_to_next(at)
+
+
+def decide_all_proposals(at: Annotator, accept: bool) -> None:
+    decided = (edits.accepted if accept else edits.removed)(at.tier, at.tier.proposals)
+    at.apply("Accept proposals" if accept else "Reject proposals", decided)
+
+
+def decide_all_moves(at: Annotator, accept: bool) -> None:
+    _decide_moves(at, moves_of(at), accept)
+
+
+def _decide_moves(at: Annotator, moves: Mapping[float, float], accept: bool) -> None:
+    session = at.session
+    if session.run and moves:
+        document = without_moves(session.document, session.run.id, at.entry_id, moves)
+        if accept:
+            document = with_tier(document, at.entry_id, edits.with_edges_moved(at.tier, moves))
+        session.project.edit("Accept moved edges" if accept else "Reject moved edges", document)
+
+
+def carry(at: Annotator) -> None:
+    session, run, source = at.session, at.session.run, at.entry_id
+    if run is None or source not in run.entries or len(run.entries) < 2:
+        session.warned.emit("Labels are carried through a map. Align this recording with others first.")
+    elif not edits.every_label(at.tier):
+        session.warned.emit(f"{session.title(source)}: the tier '{at.tier.name}' has no labels to carry.")
+    else:
+        targets = [(key, session.media(key).recording) for key in run.entries if key != source]
+        session.project.edit("Carry labels", carried(session.document, run, source, at.tier, targets))
+        session.told.emit(
+            f"Proposed to the other recordings, where they are matched and unlabelled. {REVIEW}"
+        )
+
+
+def propose_predicted(at: Annotator) -> None:
+    session = at.session
+    if at.entry_id not in at.predictions:
+        session.warned.emit(
+            "The current run predicts no labels for this recording. Retrain, or apply a model."
+        )
+        return
+    predicted = at.predictions[at.entry_id].tier
+    tier = tier_named(session.document, at.entry_id, predicted.name, predicted.vocabulary)
+    at.apply(
+        "Propose labels",
+        with_snapped_proposals(tier, predicted.proposals, session.media(at.entry_id).recording),
+    )
+
+
+def propose_phases(at: Annotator, parent: QWidget, *, ask: bool = False) -> None:
+    """From OpenFace's table for the recording. The user is asked for it if none is found."""
+    session, entry_id, name = at.session, at.entry_id, at.tier.name
+    if not (unit := unit_of(name)):
+        session.warned.emit("Phases are proposed on the tier of an action unit, such as AU12. Add one first.")
+        return
+
+    def read(source: Source) -> tuple[Intensities, tuple[Segment, ...]]:
+        found = read_intensities(source)
+        if unit not in found.units:
+            raise InputError(f"{source.path}: has no intensity of {unit}, only of {', '.join(found.units)}.")
+        return found, phases_of(found.times, found.units[unit])
+
+    def propose(chosen: Path | None, found: tuple[Intensities, tuple[Segment, ...]]) -> None:
+        if session.has(entry_id):
+            document = session.document
+            document = document.with_entry_changed(entry_id, intensities=chosen) if chosen else document
+            at.keep_intensities(intensity_source(document.entry(entry_id)), found[0])
+            tier = tier_named(document, entry_id, name)
+            tier = with_snapped_proposals(tier, found[1], session.media(entry_id).recording)
+            session.project.edit("Propose phases", with_tier(document, entry_id, tier))
+            session.told.emit(f"Proposed from the intensity of {unit}. {REVIEW}")
+
+    def start(source: Source, chosen: Path | None = None) -> None:
+        session.workers.submit(at, partial(read, source), partial(propose, chosen))
+
+    usual = intensity_source(session.document.entry(entry_id))
+    if ask or not usual.path.is_file():
+        title = f"OpenFace's table for {session.title(entry_id)}"
+        ask_for_files(session, parent, title, (".csv",), lambda paths: start(Source(paths[0]), paths[0]))
+    else:
+        start(usual)

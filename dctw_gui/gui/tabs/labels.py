@@ -1,0 +1,143 @@
+"""The Labels tab: what a model predicts, and how often it is right on frames that it has not seen."""
+
+import math
+
+import pyqtgraph as pg
+from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from dctw_gui.drawing.palette import faded
+from dctw_gui.drawing.plots import new_plot
+from dctw_gui.drawing.predictions import PredictionFigure, draw_confusion
+from dctw_gui.export.figures import SCREEN_ONLY
+from dctw_gui.gui.labelling.annotator import Annotator
+from dctw_gui.gui.labelling.learning import Learner
+from dctw_gui.gui.state.session import Session
+from dctw_gui.gui.widgets.basics import ShortLabel, column, empty_note, framed, label, row, tip, tool_button
+from dctw_gui.gui.widgets.choices import Choice, Dropdown, Segments
+from dctw_gui.gui.widgets.view import View
+from dctw_gui.methods.supervised.trained import Score
+from dctw_gui.project.tiers import own_tier
+
+FORMS = (
+    Choice(False, "Predicted", "The model's label in each frame, against yours"),
+    Choice(True, "Confusion", "Which labels the model takes for which, on frames that it was not trained on"),
+)
+KEYS = {
+    False: "Thick: your labels. Orange: predicted. Shade: probability.",
+    True: "Rows: your labels. Columns: predicted, on held-out frames.",
+}
+
+
+class LabelsTab(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.selection_changed, Annotator.of(session).changed)
+        self._at, learner = Annotator.of(session), Learner.of(session)
+        self._plot, self.confusion = new_plot(), Confusion(session)
+        self.figure = PredictionFigure(self._plot)
+        self._playhead = pg.InfiniteLine()
+        self._playhead.setProperty(SCREEN_ONLY, True)
+        self._plot.addItem(self._playhead)
+        self._plot.setAccessibleName("Predicted labels")
+        self._plot.scene().sigMouseClicked.connect(self._click)
+        self._form = Segments(FORMS, lambda _: self.refresh())
+        self._entry = Dropdown("The recording", lambda key: self._at.choose(key, None))
+        self._accuracy, self._key = label(wrap=True), ShortLabel(role="muted")
+        self._stale = label("The labels have changed since this run. R retrains.", "warning", wrap=True)
+        self._note = empty_note(
+            "Label a part of a recording in the timeline, and press R to train. "
+            "What the model predicts, and how often it is right, will show here."
+        )
+        doubt = tool_button(
+            "help-circle-outline", "To the least certain label (Shift+U)", learner.go_to_least_certain
+        )
+        save = tool_button("content-save-outline", "Save the model", lambda: learner.save_model(self))
+        head = row(self._form, (self._entry, 1), doubt, save, spacing=4)
+        parts = head, self._accuracy, self._stale, (self._plot, 1), (self.confusion, 1), self._key
+        self._body = framed(column(*parts, spacing=3), "")
+        self.setLayout(column(self._note, self._body, margin=4))
+        self._drawn: object = None
+        self._fitted: object = None
+
+    def refresh(self) -> None:
+        session, run, predictions = self.session, self.session.run, self._at.predictions
+        self._note.setVisible(not predictions)
+        self._body.setVisible(bool(predictions))
+        if not (run and predictions):
+            return
+        from dctw_gui.project.training import held_out_scores, labels_changed  # loaded with the predictions
+
+        choices = [Choice(key, session.title(key)) for key in predictions]
+        self._entry.offer(
+            choices, self._at.entry_id if self._at.entry_id in predictions else self._entry.value
+        )
+        entry, prediction = session.document.entry(self._entry.value), predictions[self._entry.value]
+        tier, frames = own_tier(entry, prediction.tier.name), prediction.probabilities
+        assert run.alignment.model
+        scores = held_out_scores(run.alignment.model)
+        score = next((score for score in scores if frames.name in score.recordings), scores[0])
+        self._accuracy.setText(_accuracy_text(scores))
+        self._stale.setVisible(labels_changed(run, session.document))
+        self._plot.setVisible(not self._form.value)
+        self.confusion.setVisible(self._form.value)
+        self.confusion.show_score(score)
+        self._key.setText(KEYS[self._form.value])
+        if (frames, tier, session.theme) != self._drawn:
+            self._drawn = frames, tier, session.theme
+            self.figure.show(frames, tier, session.theme)
+            self._playhead.setPen(faded(session.theme.playhead, 0.7))
+        if (entry.id, entry.source, frames.channels) != self._fitted:
+            self._fitted = entry.id, entry.source, frames.channels
+            self.figure.fit(frames)
+
+    def follow_clock(self) -> None:
+        if self._entry.value in self._at.predictions:
+            seconds = self.session.moment(self._entry.value)
+            self._playhead.setVisible(math.isfinite(seconds))
+            self._playhead.setPos(seconds if math.isfinite(seconds) else 0)
+
+    def _click(self, event: MouseClickEvent) -> None:
+        self.session.seek(self._entry.value, self._plot.getViewBox().mapSceneToView(event.scenePos()).x())
+
+
+class Confusion(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.score: Score | None = None
+        self._cells = QRectF()
+        self.setMouseTracking(True)
+        self.setAccessibleName("Confusion matrix")
+
+    def show_score(self, score: Score) -> None:
+        self.score = score
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if score := self.score:
+            with QPainter(self) as painter:
+                area = QRectF(self.rect()).adjusted(2, 2, -4, -2)
+                self._cells = draw_confusion(
+                    painter, area, score.classes, score.confusion, self._session.theme
+                )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if (score := self.score) and self._cells.contains(event.position()):
+            inside, count = event.position() - self._cells.topLeft(), len(score.classes)
+            shares = inside.y() / self._cells.height(), inside.x() / self._cells.width()
+            true, predicted = (min(int(share * count), count - 1) for share in shares)
+            text = (
+                f"{score.confusion[true, predicted]} of {score.confusion[true].sum()} held-out frames of "
+                f"{score.classes[true]} were labelled {score.classes[predicted]}"
+            )
+            QToolTip.showText(event.globalPosition().toPoint(), tip(text), self)
+
+
+def _accuracy_text(scores: tuple[Score, ...]) -> str:
+    def one(score: Score) -> str:
+        share = "not known, with so few labels" if math.isnan(score.accuracy) else f"{score.accuracy:.0%}"
+        return f"{share} ({score.recordings[0]})" if len(scores) > 1 else share
+
+    return f"Held-out frames labelled right: {', '.join(map(one, scores))}"

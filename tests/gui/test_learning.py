@@ -1,0 +1,111 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from dctw_gui.core.alignment import Alignment
+from dctw_gui.core.labels import PHASES, Segment
+from dctw_gui.core.timemap import TimeMap
+from dctw_gui.gui.tabs.labels import Confusion, LabelsTab
+from dctw_gui.project.document import Request, Run
+from dctw_gui.project.project import Project
+from dctw_gui.project.storage import Storage
+from tests.gui.labelling import click_tier, drag_on_tier, give_file, give_tier, labels, tier, write_openface
+
+SMILES = [1, 2, 3, 4], [2, 2.8, 4.4, 5.2]
+
+
+@pytest.fixture
+def user(user, tmp_path):
+    user.drop(*(write_openface(tmp_path / f"{k}.csv", edges, seed=k) for k, edges in enumerate(SMILES)))
+    return user
+
+
+def draw_first_smile(user):
+    user.click("+ Tier")
+    user.click("OK", user.dialog())
+    user.settle()
+    for start, end in zip([0.01, *SMILES[0]], [*SMILES[0], 6], strict=True):
+        drag_on_tier(user, 0, start + 0.03 * (start > 0.5), end)
+
+
+def show_tab(user):
+    tabs = user.window.tabs
+    tabs.setCurrentIndex([tabs.tabText(k) for k in range(tabs.count())].index("Labels"))
+    user.settle()
+    return user.find(LabelsTab)[0]
+
+
+def test_draw_retrain_undo_save_and_reopen(user, tmp_path):
+    draw_first_smile(user)
+    drawn = labels(user, 0)
+    assert [text for *_, text in drawn] == [*PHASES, "neutral"]
+    user.press("R")
+    user.settle()
+    (run,) = user.session.document.runs
+    assert run.alignment.time_map.convert(SMILES[0], 0, 1) == pytest.approx(SMILES[1], abs=0.2)
+    starts, _, texts = zip(*labels(user, 1, "proposals"), strict=True)
+    assert texts == (*PHASES, "neutral") and starts[1:] == pytest.approx(SMILES[1], abs=0.2)
+    assert labels(user, 0) == drawn and not labels(user, 1)
+
+    tab = show_tab(user)
+    assert "Held-out frames labelled right" in user.text() and "have changed" not in user.text(tab)
+    assert set(tab.figure.given.yData) == set(tab.figure.predicted.yData) == {0, 1, 2, 3}
+    user.click("Confusion", tab)
+    assert user.find(Confusion)[0].score.confusion.sum() > 0
+    user.press("Shift+U")
+    least = min(tier(user, 1).proposals, key=lambda proposal: proposal.certainty)
+    chosen = user.session.selection
+    assert chosen.entry_id == user.ids[1] and chosen.start == pytest.approx(least.start, abs=0.03)
+    user.press("Y")
+    assert len(labels(user, 1)) == 1 and "have changed" in user.text(tab)
+    user.press("R")
+    user.settle()
+    assert len(user.session.document.runs) == 2 and "have changed" not in user.text(tab)
+
+    user.press("Ctrl+Z", "Ctrl+Z")
+    assert user.session.document.runs == (run,) and not labels(user, 1)
+    saved = user.session.document
+    for project, step in ((user.session.project, Storage.save), (Project(), Storage.open)):
+        storage = Storage(project)
+        step(storage, tmp_path / "work.dctw")
+        storage.close()
+    user.session.project.reset(project.document)
+    user.settle()
+    assert [entry.tiers for entry in user.session.document.entries] == [
+        entry.tiers for entry in saved.entries
+    ]
+    assert "Held-out frames labelled right" in user.text()
+
+    user.pick(user.window.menu("Learn"), "Save the run's model")
+    give_file(user, tmp_path / "smiles.dctw-model")
+    user.drop(write_openface(tmp_path / "new.csv", [0.6, 1.4, 3, 4], seed=5))
+    user.drop(tmp_path / "smiles.dctw-model")
+    assert "saved model" in user.session.run.name
+    assert [text for *_, text in labels(user, 2, "proposals")] == [*PHASES, "neutral"]
+
+
+def test_retrain_without_labels_says_what_is_missing(user):
+    user.press("R")
+    assert "has labels" in user.window.banner.messages[0] and not user.session.jobs.unfinished
+
+
+def test_moved_edges_are_accepted_or_rejected_and_both_undo(user):
+    give_tier(user, 0, (0, 1.2, "neutral"), (1.2, 2.2, "onset"), (2.2, 3.2, "apex"), (3.2, 4.2, "offset"))
+    late = tier(user, 0)
+    early = replace(
+        late, segments=tuple(Segment(max(0, s.start - 0.2), s.end - 0.2, s.text) for s in late.segments)
+    )
+    alignment = Alignment(TimeMap(np.array([[0.0, 0], [6, 6]])), corrected_tiers=(early, None))
+    run = Run("ddatw", Request("ddatw"), tuple(user.ids), alignment, 0.0, tiers=(late, None))
+    user.session.project.edit("Train", user.session.document.with_run(run))
+    click_tier(user, 0, 0.5)
+    assert "4 moved edges" in user.text() and tier(user, 0) == late
+    user.press("N", "Y", "X")
+    assert [end for _, end, _ in labels(user, 0)] == [1, 2.2, 3.2, 4.2] and "2 moved edges" in user.text()
+    user.click("Accept all moved edges")
+    assert [end for _, end, _ in labels(user, 0)] == [1, 2.2, 3, 4] and "moved edge" not in user.text()
+    user.press(*["Ctrl+Z"] * 3)
+    assert "4 moved edges" in user.text() and tier(user, 0) == late
+    user.session.change_entry("Trust", user.ids[0], tiers=(replace(late, trusted=True),))
+    assert "moved edge" not in user.text()
