@@ -21,7 +21,12 @@ from dctw_gui.project.running import features_of
 from dctw_gui.warping.metrics import error_ms
 
 REAL_KINDS = ("lips-power", "lips-bent", "lips-excerpt", "voices", "silhouettes", "walk", "acrobat")
-COLUMNS = {"ctw": ("ctw", {}), "dctw": ("dctw", {}), "dctw with DTW": ("dctw", {"warping": "dtw"})}
+COLUMNS = {
+    "ctw": ("ctw", {}),
+    "networks alone": ("dctw", {"warping": "dtw", "second_start": False}),
+    "dctw": ("dctw", {}),
+}
+"""With "networks alone", DCTW has CTW's start and CTW's warping step."""
 STARTS = {"line": "line", "search": "auto"}
 
 

@@ -23,13 +23,15 @@ RELATIONS: dict[str, Callable[[Floats, Rng], Floats]] = {
 }
 
 
-def nonlinear_pair(relation: str, seed: int, frames: int = 800) -> tuple[tuple[Features, ...], TimeMap]:
-    """Smooth random sources, mixed linearly in one view. The warp strays up to 2% from the line."""
+def nonlinear_pair(
+    relation: str, seed: int, frames: int = 800, stray: float = 0.04
+) -> tuple[tuple[Features, ...], TimeMap]:
+    """Smooth random sources, mixed linearly in one view. The warp strays that share from the line."""
     rng = np.random.default_rng(seed)
     sources = standardise(gaussian_filter1d(rng.normal(size=(frames, SOURCES)), 6, axis=0))
     even = np.linspace(0, 1, frames)
     bend = np.sin(np.pi * np.outer(even, [1, 2, 3])) @ rng.normal(size=3)
-    positions = (frames - 1) * (even + 0.02 * bend / np.abs(bend).max())
+    positions = (frames - 1) * (even + stray * bend / np.abs(bend).max())
     views = sources @ rng.normal(size=(SOURCES, 6)), RELATIONS[relation](sample_rows(sources, positions), rng)
     times = np.arange(frames) / RATE
     features = tuple(

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import torch
 
 from dctw_gui.core.alignment import Alignment
+from dctw_gui.core.arrays import standardise
 from dctw_gui.core.errors import InputError
 from dctw_gui.core.features import Features
 from dctw_gui.core.model import Model
 from dctw_gui.core.problem import Problem
 from dctw_gui.core.progress import Progress
+from dctw_gui.core.timemap import TimeMap
 from dctw_gui.methods.deep.chance import Chance
-from dctw_gui.methods.deep.dcca import Trainer, parameters_of
+from dctw_gui.methods.deep.dcca import Trainer, embed_folds, parameters_of
 from dctw_gui.methods.deep.devices import find_device, on_device
 from dctw_gui.methods.deep.encoder import encoders_of, matching, model_with
 from dctw_gui.methods.deep.inputs import Inputs, grouped_by_space, with_spaces
@@ -24,11 +27,17 @@ from dctw_gui.methods.deep.smooth_step import SmoothStep
 from dctw_gui.methods.search.find import search
 from dctw_gui.methods.shared.alternate import Space, alternate
 from dctw_gui.methods.shared.grid import on_common_rate
-from dctw_gui.methods.shared.start import Start, starting
+from dctw_gui.methods.shared.start import Start
 from dctw_gui.methods.shared.steps import warping_step
 from dctw_gui.warping.cca import SharedSpace, mcca
 from dctw_gui.warping.paths import Path, warped
 
+SEARCH_SHARE = 0.3
+JUDGING_FOLDS = 4
+CLEAR_GAIN = 1.1
+FROM_LINE = (
+    "Started from the straight line, the networks did clearly better on held-out data, so that is kept."
+)
 FRAMES_PER_OUTPUT = 10
 CONV_OUTPUTS = 10
 CONV_BATCH = 128
@@ -42,12 +51,49 @@ def align(problem: Problem, options: DctwOptions, progress: Progress) -> Alignme
     features = on_common_rate(problem.features)
     if options.network == "conv":
         _check_pictures(features)
-    start = starting(problem, features, options.start, progress.part(0, 0.3))
+    first_maps = [TimeMap.line([own.times for own in features])]
+    if options.start == "search":
+        second = options.second_start and options.preset != "paper" and options.network == "dense"
+        first_maps = [search(problem, progress.part(0, SEARCH_SHARE)).time_map, *first_maps[:second]]
+    starts = [Start.from_map(features, time_map, problem.anchors) for time_map in first_maps]
+    rest = progress.part(SEARCH_SHARE if options.start == "search" else 0, 1)
 
     def work(device: torch.device) -> Alignment:
-        return align_from(start, options, Chance(problem.seed, device), progress.part(0.3, 1))
+        parts = [rest.part(k / len(starts), (k + 1) / len(starts)) for k in range(len(starts))]
+        results = [
+            align_from(s, options, Chance(problem.seed, device), p)
+            for s, p in zip(starts, parts, strict=True)
+        ]
+        if len(results) == 1:
+            return results[0]
+        searched, straight = (_held_out_gain(features, own.time_map, rest.part(1, 1)) for own in results)
+        return (
+            results[0]
+            if straight <= CLEAR_GAIN * searched
+            else replace(results[1], notes=(FROM_LINE, *results[1].notes))
+        )
 
     return on_device(problem.device, work)
+
+
+def _held_out_gain(features: Sequence[Features], time_map: TimeMap, progress: Progress) -> float:
+    """How much small new networks learn from a map about the stretches that they were not trained on."""
+    x, *others = (Inputs.fitted([own], own.rate, 16, (0,), floor=1.0).frames(own) for own in features)
+    gain = 0.0
+    for column, y in enumerate(others, 1):
+        seconds = time_map.convert(x.times, 0, column)
+        matched = np.isfinite(seconds)
+        if (count := int(matched.sum())) < 2 * JUDGING_FOLDS:
+            continue
+        folds, rows = np.arange(count) * JUDGING_FOLDS // count, np.arange(count)
+        trained_on = folds != np.arange(JUDGING_FOLDS)[:, None]
+        partners = y.at(seconds[matched])
+        u, v = embed_folds(x.values[matched], partners, partners, trained_on, progress, components=3)
+        correlations = np.mean(standardise(u[folds, rows]) * standardise(v[folds, rows]), axis=0).clip(
+            0, 0.99
+        )
+        gain -= count * float(np.log(1 - correlations**2).sum())
+    return gain
 
 
 def align_from(start: Start, options: DctwOptions, chance: Chance, progress: Progress) -> Alignment:

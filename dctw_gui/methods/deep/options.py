@@ -36,8 +36,8 @@ PRESETS = {
         {"layers": "64-6", "activation": "leaky", "optimiser": "adam", "warping": "smooth"},
         components=32,
         floor=1.0,
-        context=(-2, -1, 0, 1, 2),
-        noise=1.2,
+        context=(-1, 0, 1),
+        noise=1.0,
         decay=1.0,
         batch=1024,
     ),
@@ -88,12 +88,17 @@ class DctwOptions(StartOptions):
         "How the path is found in the learned space. 'smooth' is ours: DTW, then refined between the frames.",
         choices=(PRESET, "smooth", *WARPING_STEPS),
     )
+    second_start: bool = option(
+        True,
+        "After our search, which is linear and can be misled, also start from the line, and keep that result "
+        "if held-out data clearly prefers it. Not with the paper's preset or the convolutional network.",
+    )
     tied: bool = option(False, "Let recordings with the same kind of features share one network.")
     pretraining: int = option(
         30, "Steps that each layer first trains as a denoising autoencoder.", minimum=0, maximum=100_000
     )
-    steps: int = option(10, "Training steps in each round.", minimum=1, maximum=100_000)
-    rounds: int = rounds_option(20)
+    steps: int = option(3, "Training steps in each round.", minimum=1, maximum=100_000)
+    rounds: int = rounds_option(40)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -22,7 +22,6 @@ PACES = (Pace(0.25, 5, 0.005), Pace(0.8, 9, 0.02), Pace(1.5, 11, 0.08, 0.03))
 REFINEMENTS = 2
 PINNED = 1e4  # the precision of a pin or an end, in 1 / frames squared
 TAILS = 4.0  # degrees of freedom of the residuals: a frame that fits badly counts for little
-TRUST = 0.5  # the networks were trained on these frames, so they fit better than they should
 
 
 class SmoothStep:
@@ -78,7 +77,7 @@ def _refined(x: Floats, y: Floats, positions: Floats, pins: Floats) -> Floats:
     residuals = x - partners
     variances = np.mean(residuals**2, axis=0) + 1e-4
     repetition = np.mean(residuals[1:] * residuals[:-1], axis=0).clip(0) / variances
-    weights = TRUST * (1 - repetition) / (1 + repetition) / variances
+    weights = (1 - repetition) / (1 + repetition) / variances
     precisions = slopes**2 @ weights + 1e-3
     readings = positions + (residuals * slopes) @ weights / precisions
     precisions *= (TAILS + 1) / (TAILS + np.mean(residuals**2 / variances, axis=1))

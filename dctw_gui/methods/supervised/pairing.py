@@ -3,6 +3,8 @@
 Labels say nothing about the time inside a long segment. There, the prior on speed decides.
 """
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.special import expit
 
@@ -24,28 +26,49 @@ DOUBT = 0.02
 OVERLAP = Overlap(gaps=1e-6)
 MOST_CELLS = 250_000
 MARGIN = 20  # frames round a coarser path
-SURE_EVIDENCE = 5.0
+DOUBTFUL_SHARE = 0.3
 CLOSE_FRAMES = 3
 
 
 def pair_by_labels(problem: Problem, options: Options, progress: Progress, trust: float) -> Alignment:
     """The two features hold the probability of each class. With little `trust`, they bend the path less."""
+    if problem.features[0].duration > problem.features[1].duration:
+        # Each matched frame of x adds evidence, so a longer x would be matched wherever it could be.
+        anchors = tuple(
+            replace(anchor, first=1 - anchor.first, second=1 - anchor.second) for anchor in problem.anchors
+        )
+        swapped = replace(problem, features=problem.features[::-1], anchors=anchors)
+        alignment = pair_by_labels(swapped, options, progress, trust)
+        return replace(alignment, time_map=alignment.time_map.select([1, 0]))
     rate = min(STEP_RATE, *(own.rate for own in problem.features))
     x, y = (own.resampled(rate) for own in problem.features)
     pins = pins_of(problem.anchors, [x, y])
     scale = 1 / np.sqrt((x.values.mean(0) + y.values.mean(0)) / 2 + 1e-4)
-    soft = _likeliest(
-        x.values * scale, y.values * scale, pins[np.argsort(pins[:, 0])], max(trust, LEAST_WEIGHT), progress
-    )
+    u, v, weight = x.values * scale, y.values * scale, max(trust, LEAST_WEIGHT)
+    soft = _likeliest(u, v, pins[np.argsort(pins[:, 0])], weight, progress)
     positions = soft.position()
     path = np.column_stack([np.arange(len(x)), np.where(soft.matched > 0.5, positions, np.nan)])
     skips = np.flatnonzero(np.diff(positions) > 1 + PACES[-1].speeds[-1])
     skipped = np.column_stack([np.full(len(skips), np.nan), (positions[skips] + positions[skips + 1]) / 2])
     path = np.insert(path, skips + 1, skipped, axis=0)
     time_map = pinned(TimeMap.from_path(path, [x.times, y.times]), problem.anchors)
-    confidence = float(expit(soft.evidence - SURE_EVIDENCE))
+    confidence = _confidence(soft, u, v, weight, progress)
     certainty = row_certainty(time_map, 0, [(x.times, confidence * soft.near(positions, CLOSE_FRAMES))])
     return Alignment(time_map, confidence, certainty=certainty)
+
+
+def _confidence(soft: SoftPath, x: Floats, y: Floats, weight: float, progress: Progress) -> float:
+    """Few classes can be made to match in any order, so the evidence is placed between two others:
+    that for y played backwards, and that for x against itself.
+    """
+    chance = max(0.0, _likeliest(x, y[::-1], np.empty((0, 2)), weight, progress).evidence)
+    perfect = float(_scores((x * x).sum(1), weight).sum())
+    share = (soft.evidence - chance) / max(perfect - chance, 1.0)
+    return float(expit(20 * (share - DOUBTFUL_SHARE)))
+
+
+def _scores(ratios: Floats, weight: float) -> Floats:
+    return weight * np.log(ratios + DOUBT / weight**2)
 
 
 def _likeliest(x: Floats, y: Floats, pins: Floats, weight: float, progress: Progress) -> SoftPath:
@@ -58,7 +81,7 @@ def _likeliest(x: Floats, y: Floats, pins: Floats, weight: float, progress: Prog
     band = band.through(pins)
     ratios = np.empty(band.offsets[-1], np.float32)
     band.products(slice(0, len(x)), x, y[band.reach(slice(0, len(x)))], ratios)
-    scores = weight * np.log(ratios + DOUBT / weight**2)
+    scores = _scores(ratios, weight)
     paths = (soft_path(scores, band, pace, OVERLAP, progress.check) for pace in PACES)
     return max(paths, key=lambda path: path.evidence)
 

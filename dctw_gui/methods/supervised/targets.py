@@ -66,7 +66,7 @@ class Targets:
         """The tier that these were made of, with the edges of `to`. Unchanged, it is the same object."""
         if np.array_equal(self.edges, to.edges):
             return tier
-        ends = np.array([(segment.start, segment.end) for segment in tier.segments])
-        ends += np.interp(ends, self.edges, to.edges - self.edges)
+        ends = np.array([(segment.start, segment.end) for segment in tier.segments], float)
+        ends += np.interp(ends, self.edges, to.edges - self.edges, left=0, right=0)
         moved = (replace(s, start=a, end=b) for s, (a, b) in zip(tier.segments, ends.tolist(), strict=True))
         return replace(tier, segments=tuple(moved))
