@@ -58,7 +58,9 @@ class MapPlot(pg.PlotWidget):
                 points[members], taken, OUTLINE if len(members) > 1 else OUTLINE / 3
             )
             taken = np.vstack([taken, place + direction * OUTLINE])
-            self.group_labels.append(_group_label(manifold.group_names[group], place, direction, theme))
+            piled = len(members) > 1 and np.ptp(points[members], axis=0).max() < OUTLINE
+            name = manifold.group_names[group][:16] + (f" (×{len(members)})" if piled else "")
+            self.group_labels.append(_group_label(name, place, direction, theme))
             self.addItem(self.group_labels[-1])
         self.addItem(self.dots)
         self.mark(())
@@ -124,7 +126,7 @@ def _free_side(points: Floats, taken: Floats, gap: float) -> tuple[Floats, Float
 
 def _group_label(name: str, place: Floats, direction: Floats, theme: Theme) -> pg.TextItem:
     text = pg.TextItem(color=theme.text, anchor=(0.5 - 0.45 * direction[0], 0.5 + 0.4 * direction[1]))
-    text.setPlainText(name[:16])
+    text.setPlainText(name)
     font = QFont()
     font.setBold(True)
     text.setFont(font)

@@ -52,6 +52,12 @@ def test_a_click_plays_a_take_or_a_group_in_step(user, tab):
     QTest.mouseClick(plain.viewport(), LEFT, pos=plain.place_of(4))
     assert playing(user) == [4]
 
+    piled = []
+    for _ in range(3):
+        QTest.mouseClick(chart.viewport(), LEFT, pos=chart.place_of(0))
+        piled += playing(user)
+    assert sorted(piled) == [0, 1, 2]
+
     name = chart.mapFromScene(chart.group_labels[0].sceneBoundingRect().center())
     QTest.mouseClick(chart.viewport(), LEFT, pos=name)
     assert playing(user) == [0, 1, 2]

@@ -111,9 +111,7 @@ class GeneratedPane(QFrame):
         self._export.setText("Export BVH…" if motion and motion.parents else "Export…")
         likeliest = [self._session.letter(entries[k]) for k in np.argsort(-generated.shares)[:3]]
         far = generated.uncertainty > FAR_FROM_TAKES
-        self._about.setText(
-            "Far from all takes, so near their mean" if far else "Most like " + ", ".join(likeliest)
-        )
+        self._about.setText("Far from all takes" if far else "Most like " + ", ".join(likeliest))
         if self.isHidden():
             self.show()
             self.opened.emit(True)

@@ -10,7 +10,7 @@ from dctw_gui.drawing.manifold_map import MapPlot
 from dctw_gui.drawing.palette import Theme
 from dctw_gui.methods.manifold.fitted import Manifold
 
-GRIP_PIXELS = 9
+GRIP_PIXELS, PILE_PIXELS = 9, 3
 
 
 class ExplorableMap(MapPlot):
@@ -28,6 +28,7 @@ class ExplorableMap(MapPlot):
         self.cross = pg.ScatterPlotItem(symbol="+", size=17)
         self._pressed: QPoint | None = None
         self._dragging = False
+        self._clicked = -1
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(90, 110)
 
@@ -68,6 +69,7 @@ class ExplorableMap(MapPlot):
         if place is None or self._dragging:
             return
         if (take := self._take_at(place)) >= 0:
+            self._clicked = take
             self.take_clicked.emit(take)
         elif (group := self._group_at(place)) >= 0:
             self.group_clicked.emit(group)
@@ -83,11 +85,17 @@ class ExplorableMap(MapPlot):
         self.explored.emit(np.array([point.x(), point.y()]))
 
     def _take_at(self, place: QPoint) -> int:
+        """The nearest take; but of takes that hide each other, the one after that last clicked."""
         view = self.getViewBox()
         point = view.mapSceneToView(self.mapToScene(place))
         xs, ys = self.dots.getData()
         pixels = np.hypot(xs - point.x(), ys - point.y()) / view.viewPixelSize()[0]
-        return int(pixels.argmin()) if len(pixels) and pixels.min() <= GRIP_PIXELS else -1
+        if len(pixels) == 0 or pixels.min() > GRIP_PIXELS:
+            return -1
+        nearest = int(pixels.argmin())
+        apart = np.hypot(xs - xs[nearest], ys - ys[nearest]) / view.viewPixelSize()[0]
+        pile = np.flatnonzero(apart < PILE_PIXELS).tolist()
+        return pile[(pile.index(self._clicked) + 1) % len(pile)] if self._clicked in pile else nearest
 
     def _group_at(self, place: QPoint) -> int:
         spot = self.mapToScene(place)

@@ -8,6 +8,7 @@ import torch
 
 from dctw_gui.core.alignment import Alignment, Round
 from dctw_gui.core.arrays import Floats, Ints
+from dctw_gui.core.errors import InputError
 from dctw_gui.core.problem import Problem
 from dctw_gui.core.progress import Progress
 from dctw_gui.methods.manifold.descent import AfterStep
@@ -36,11 +37,17 @@ from dctw_gui.methods.manifold.warps import Warps
 from dctw_gui.warping.bases import sigmoid_log_bases
 
 ROUNDS = 25
+MOST_ROWS = 2_000_000
 MOST_MAP_ROWS = 2000
 MOST_KEPT_CHANNELS = 500
 
 
 def fit_gplvm(problem: Problem, options: GplvmOptions, device: torch.device, progress: Progress) -> Alignment:
+    if (rows := len(problem.features) * options.frames * options.restarts) > MOST_ROWS:
+        raise InputError(
+            f"Takes times frames times restarts is {rows:,}, and at most {MOST_ROWS:,} fit in memory. "
+            "Lower the option 'frames' or 'restarts'."
+        )
     fit = _Fit(problem, options, device)
     weights = fit.straight
     space = plain = fit.space_of(fit.differences(weights), progress.part(0, 0.1 if options.align else 1))

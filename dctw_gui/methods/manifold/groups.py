@@ -2,17 +2,19 @@
 
 import numpy as np
 from scipy.cluster.hierarchy import cut_tree, linkage
+from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.distance import squareform
 
 from dctw_gui.core.arrays import Floats, Ints
 from dctw_gui.core.progress import Progress
 
 # Differences are mean squares, as a share of the variance over all frames of all takes.
-NEGLIGIBLE_DIFFERENCE = 0.002
+NEGLIGIBLE_DIFFERENCE = 0.001
 UNRELATED_DIFFERENCE = 1.0
 POSTURE_DIFFERENCE = 0.25
 """Takes that move little are unrelated sooner: when they differ by this much more than they move."""
-CLEAR_SILHOUETTE = 0.5
+CLEAR_SILHOUETTE, LUCK = 0.42, 1.2
+"""A few takes fall into clusters by luck, so a set of n must pass CLEAR_SILHOUETTE + LUCK / n."""
 MOST_CUTS = 64
 FORGIVEN_SHIFT = 0.015
 """As a share of a take."""
@@ -42,10 +44,12 @@ def find_groups(in_values: Floats, movements: Floats, count: int = 0, overall: F
 
 
 def differences_in_shape(sequences: Floats, progress: Progress) -> Floats:
-    """Mean squared differences, less what a slight shift in time at each frame would remove.
+    """Squared differences that pass over what must not split a group.
 
-    Smooth warps leave some timing error in a fast movement, and that must not split its group.
+    That is jitter, the slight timing error that smooth warps leave in a fast movement, and a brief
+    fault, which counts for less because distances are averaged over time before they are squared.
     """
+    sequences = gaussian_filter1d(sequences, 1, axis=1, mode="nearest")
     count, frames = sequences.shape[:2]
     slopes, furthest = np.gradient(sequences, axis=1), FORGIVEN_SHIFT * frames
     differences = np.zeros((count, count))
@@ -54,7 +58,7 @@ def differences_in_shape(sequences: Floats, progress: Progress) -> Floats:
         gaps, shared = sequences[take + 1 :] - sequences[take], (slopes[take + 1 :] + slopes[take]) / 2
         shifts = np.vecdot(gaps, shared) / (np.vecdot(shared, shared) + 1e-12)
         gaps -= shifts.clip(-furthest, furthest)[..., None] * shared
-        differences[take, take + 1 :] = np.square(gaps).mean((1, 2))
+        differences[take, take + 1 :] = np.sqrt(np.square(gaps).mean(2)).mean(1) ** 2
     return differences + differences.T
 
 
@@ -80,7 +84,7 @@ def _split(differences: Floats, excess: Floats) -> Ints:
     scores = [_silhouette(distances, cut) for cut in cuts]
     best, halves = cuts[np.argmax(scores)], cuts[0] == 0
     # One take that stands a little apart is more often aligned less well than of another kind.
-    clear = max(scores) >= CLEAR_SILHOUETTE and (np.bincount(best) > 1).sum() > 1
+    clear = max(scores) >= CLEAR_SILHOUETTE + LUCK / len(best) and (np.bincount(best) > 1).sum() > 1
     if clear:
         return best
     across = np.ix_(halves, ~halves)

@@ -8,7 +8,7 @@ from dctw_gui.methods.manifold.takes import centred_gram, squared_distances
 
 MAP_PACE_WEIGHT, GROUP_PACE_WEIGHT = 12.0, 5.0
 """A group should also be a set that aligns well, so pace counts for less there."""
-SAME_MOVEMENT = 0.1
+SAME_MOVEMENT = 0.15
 """Takes whose aligned values differ by less than about this share one pace."""
 DRAWING_IN = 0.75
 
@@ -24,7 +24,7 @@ def pace_differences(values: Floats, durations: Floats, differences: Floats) -> 
     velocities = np.diff(values, axis=1) / durations[:, None, None]
     powers, axes = np.linalg.eigh(velocities.mT @ velocities)
     paces = ((axes * np.maximum(powers, 0)[:, None] ** 0.25) @ axes.mT).reshape(len(values), -1)
-    paces = softmax(-differences / SAME_MOVEMENT, axis=1) @ paces
+    paces = softmax(-np.square(differences / SAME_MOVEMENT), axis=1) @ paces
     return squared_distances(paces) / np.square(paces).mean()
 
 

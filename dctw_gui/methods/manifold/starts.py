@@ -31,6 +31,7 @@ def searched_weights(sequences: Floats, bases: Floats, progress: Progress) -> li
     for first in range(count):
         progress.report(1 - (1 - first / count) ** 2, "Comparing the takes")
         for second in range(first + 1, count):
+            progress.check()
             cost = dtw(sequences[first], sequences[second]).cost
             differences[first, second] = differences[second, first] = cost / sequences[first].size
     movements = sequences.var(1).mean(1)
