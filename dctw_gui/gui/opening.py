@@ -109,7 +109,7 @@ class Opener(QObject):
 
 
 def _read(sources: Sequence[Source], first: bool, others: Sequence[Other]) -> _Outcome:
-    """A file with picture and sound comes in as both if it is the `first` and only one, or else as its picture."""
+    """A file with picture and sound comes in as both if it is `first` and alone, or else as its picture."""
     from dctw_gui.media.opening import open_recording
 
     outcome, recordings = _Outcome(), []

@@ -19,7 +19,8 @@ def overlap_by_label(tiers: Sequence[Tier | None], time_map: TimeMap) -> dict[st
     """For each label, the time in which both recordings have it, as a share of that in which either has.
 
     There is a tier for each column of the map. Each is set against the first that has labels, and the
-    shares are averaged. Only time that is matched, and labelled in both, counts. Phases come first.
+    shares are averaged. Only time that is matched, and labelled in both, counts; a label that both have, but
+    not in such time, gets 0. Phases come first.
     """
     labelled = {k: tier for k, tier in enumerate(tiers) if tier and stretches(tier)}
     texts = {
@@ -36,7 +37,9 @@ def overlap_by_label(tiers: Sequence[Tier | None], time_map: TimeMap) -> dict[st
         )
         classes = classes[:, (classes != UNKNOWN).all(0)]
         steps = np.arange(classes.shape[1])
-        for number, share in phase_overlap(np.column_stack([steps, steps]), list(classes)).items():
+        in_both = set(targets[columns[0]].classes.tolist()) & set(targets[other].classes.tolist()) - {UNKNOWN}
+        met = phase_overlap(np.column_stack([steps, steps]), list(classes))
+        for number, share in (dict.fromkeys(in_both, 0.0) | met).items():
             shares[number].append(share)
     return {names[number]: float(np.mean(shares[number])) for number in sorted(shares)}
 

@@ -31,11 +31,18 @@ def bent(run: Run, pins: tuple[Pin, ...]) -> Run:
         run.alignment.time_map,
         run.alignment.certainty,
     )
-    misses = (abs(time_map.convert(a.first_seconds, a.first, a.second) - a.second_seconds) for a in anchors)
-    if all(miss <= CLOSE_ENOUGH for miss in misses):
+    if all(_passes_through(time_map, anchor) for anchor in anchors):
         return run
     # Bending adds rows. As one more column, the certainty gets them too.
     rows = time_map.seconds if certainty is None else np.column_stack([time_map.seconds, certainty])
     rows = pinned(TimeMap(rows), anchors).seconds
     time_map, certainty = TimeMap(rows[:, : time_map.count]), None if certainty is None else rows[:, -1]
     return replace(run, alignment=replace(run.alignment, time_map=time_map, certainty=certainty))
+
+
+def _passes_through(time_map: TimeMap, anchor: Anchor) -> bool:
+    """At a row, as where one recording waits for the other, or between two rows."""
+    moments = anchor.first_seconds, anchor.second_seconds
+    at_rows = np.abs(time_map.seconds[:, [anchor.first, anchor.second]] - moments).max(1)
+    between = abs(time_map.convert(moments[0], anchor.first, anchor.second) - moments[1])
+    return bool(between <= CLOSE_ENOUGH or (at_rows <= CLOSE_ENOUGH).any())

@@ -171,3 +171,11 @@ def test_dropped_label_files_find_their_recording_and_replace_nothing(user, tmp_
     user.press("Ctrl+I")
     give_file(user, tmp_path / "bad.eaf")
     assert "bad.eaf" in user.window.banner.messages[0] and len(user.ids) == 2
+
+
+def test_a_list_with_the_focus_keeps_its_arrow_keys(user):
+    user.press()
+    (pace,) = [box for box in user.find(Dropdown) if "pace" in box.accessibleName().lower()]
+    pace.setFocus()
+    user.press("Down")
+    assert pace.currentIndex() == 1 and user.session.focus is None

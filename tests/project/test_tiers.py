@@ -33,6 +33,8 @@ def test_overlap_counts_only_matched_time_that_both_have_labelled():
     second = Tier("t", (Segment(0, 1, "apex"), Segment(1, 3, "neutral"), Segment(5, 9, "apex")))
     time_map = TimeMap(np.array([[0, 0, 0], [4, 0, 4], [9, 0, np.nan]]))
     assert overlap_by_label([first, None, second], time_map) == pytest.approx({"neutral": 0.5, "apex": 0.5})
+    apart = TimeMap(np.array([[0, 3], [2, 5]]))
+    assert overlap_by_label([first, second], apart) == {"neutral": 0, "apex": 0}
 
 
 def test_a_brief_doubt_shows_in_a_wide_column():

@@ -16,12 +16,12 @@ from dctw_gui.gui.labelling.annotator import Annotator
 from dctw_gui.gui.labelling.dialogs import TierDialog
 from dctw_gui.gui.labelling.learning import Learner
 from dctw_gui.gui.state.workers import Latest
-from dctw_gui.gui.widgets.basics import ShortLabel, label, row, tip, tool_button
+from dctw_gui.gui.widgets.basics import ShortLabel, column, label, row, tip, tool_button
 from dctw_gui.gui.widgets.view import View
 from dctw_gui.project.label_overlap import overlap_by_label
 from dctw_gui.project.tiers import own_tier
 
-MOST_BUTTONS = MOST_SHARES = 5
+MOST_BUTTONS, MOST_SHARES = 4, 6
 LONGEST_BUTTON = 70
 SWATCH = 10
 ABOUT_OVERLAP = (
@@ -46,13 +46,12 @@ class LabelBar(View):
         self._proposals = _Waiting("proposal", partial(suggestions.decide_all_proposals, at))
         self._moves = _Waiting("moved edge", partial(suggestions.decide_all_moves, at))
         self._overlap = ShortLabel(role="muted")
-        self._overlap.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._overlap.hide()
         self._retrain = _button(
             "Retrain", "Learn from the labels, and propose the rest (R)", Learner.of(at.session).retrain
         )
-        self.setLayout(
-            row(add, *self._marks, self._proposals, self._moves, (self._overlap, 1), self._retrain, spacing=4)
-        )
+        buttons = row(add, *self._marks, self._proposals, self._moves, None, self._retrain, spacing=4)
+        self.setLayout(column(self._overlap, buttons, spacing=0))
 
     def refresh(self) -> None:
         at, entries = self._at, self.session.document.entries
@@ -86,6 +85,7 @@ class LabelBar(View):
 
     def _show_overlap(self, text: str) -> None:
         self._overlap.setText(text)
+        self._overlap.setVisible(bool(text))
         self._overlap.setToolTip(tip(text and f"{text}\n\n{ABOUT_OVERLAP}"))
 
 
@@ -131,4 +131,5 @@ def _overlap_text(
     shares = (
         f"{name} " + "→".join(f"{c[name]:.0%}" if name in c else "–" for c in columns) for name in names
     )
-    return "Overlap: " + ",  ".join(shares) if names else ""
+    title = "Overlap as recorded → aligned" if time_map else "Overlap as recorded"
+    return f"{title}:  {',  '.join(shares)}" if names else ""

@@ -54,7 +54,7 @@ class TierDialog(QDialog):
         self._all.setChecked(True)
         self._problem = label(role="warning", wrap=True)
         buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel, self
         )
         self._ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
         form = QFormLayout()

@@ -16,6 +16,11 @@ RANK = 1000
 MOUSE = (
     ("Go to a moment", "Click or drag in the timeline; click the path or a sound"),
     ("Select a stretch", "Shift+drag in the timeline"),
+    ("Draw a label", "Drag on a tier"),
+    ("Move an edge", "Drag it; with Ctrl its neighbour stays"),
+    ("Type a label's text", "Double-click it"),
+    ("Pin two moments", "Drag the path, or Ctrl+drag from one recording to another in the timeline"),
+    ("Move or delete a pin", "Drag it, or right-click it"),
     ("Zoom", "Wheel; Ctrl+wheel where the view scrolls"),
     ("Pan the timeline", "Shift+wheel"),
     ("Turn a body", "Drag it"),

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtWidgets import QAbstractItemView, QAbstractSpinBox, QComboBox
 
 from dctw_gui.gui.labelling import editing, files, suggestions
 from dctw_gui.gui.labelling.annotator import Annotator
@@ -17,13 +19,45 @@ RANK = 42
 MENU = "Labels"
 
 
+class _Arrows(QObject):
+    """Leaves Up and Down to a list or a field that has the focus, which passes its key events up to here."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            takes_arrows = isinstance(
+                self._window.focusWidget(), QAbstractItemView | QAbstractSpinBox | QComboBox
+            )
+            if takes_arrows and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+                event.accept()
+                return True
+        return False
+
+
 def install(window: Window) -> None:
     session, at, menu = window.session, Annotator.of(window.session), window.menu(MENU)
+    timeline = window.findChild(Timeline)
+    assert timeline
+    _Arrows(window)
 
     def add(
-        text: str, act: Callable[[], object], *keys: str, when: Callable[[], object] = lambda: True
+        text: str,
+        act: Callable[[], object],
+        *keys: str,
+        to: str = MENU,
+        when: Callable[[], object] = lambda: True,
     ) -> QAction:
-        return window.add_action(MENU, text, act, *keys, enabled=lambda: at.ready and when())
+        def act_in_sight() -> None:
+            if timeline and timeline.isVisible():
+                act()
+            else:
+                session.told.emit("Labels are edited in the timeline, which this tab hides.")
+
+        return window.add_action(to, text, act_in_sight, *keys, enabled=lambda: at.ready and when())
 
     def has_tier() -> bool:
         return bool(session.document.entry(at.entry_id).tiers)
@@ -64,9 +98,7 @@ def install(window: Window) -> None:
     add("To the previous edge", partial(editing.go_to_edge, at, -1), ",", "Ctrl+Left")
     add("To the next edge", partial(editing.go_to_edge, at, 1), ".", "Ctrl+Right")
 
-    def propose(text: str, act: Callable[[], object], *keys: str) -> QAction:
-        return window.add_action("Learn", text, act, *keys, enabled=lambda: at.ready)
-
+    propose = partial(add, to="Learn")
     propose("Propose phases from OpenFace", partial(suggestions.propose_phases, at, window), "G")
     propose("Propose phases from another table…", partial(suggestions.propose_phases, at, window, ask=True))
     propose("Propose this tier to the other recordings", partial(suggestions.carry, at), "C")
@@ -82,8 +114,6 @@ def install(window: Window) -> None:
     propose("Accept the tier's moved edges", partial(suggestions.decide_all_moves, at, True))
     propose("Reject the tier's moved edges", partial(suggestions.decide_all_moves, at, False))
 
-    timeline = window.findChild(Timeline)
-    assert timeline
     for group in (label_actions, decisions, tier_actions):
         timeline.label_tool.menu.addActions(group)
         timeline.label_tool.menu.addSeparator()

@@ -15,6 +15,13 @@ def install(window: Window) -> None:
     window.add_action("View", "Zoom the timeline in", lambda: timeline.zoom(1), "+", "=")
     window.add_action("View", "Zoom the timeline out", lambda: timeline.zoom(-1), "-")
     window.add_action("View", "Fit the timeline", timeline.fit, "F")
+    window.add_action(
+        "View",
+        "Fit the recording or the selection",
+        timeline.fit_recording,
+        "Z",
+        enabled=lambda: window.session.shown,
+    )
     warp = window.add_action(
         "View",
         "Timeline in warped time",

@@ -51,7 +51,6 @@ class Canvas(QWidget):
         super().__init__()
         self.session = session
         self.rows: list[Row] = []
-        """The first, the ruler, does not scroll."""
         self.tools: list[Tool] = []
         self._tool: Tool | None = None
         self.span = self.view = (0.0, 1.0)
@@ -71,6 +70,15 @@ class Canvas(QWidget):
     @property
     def axis(self) -> Axis:
         return Axis(*self.view, TITLES, self.width(), self._sync)
+
+    @property
+    def headings(self) -> int:
+        """The height of the rows that do not scroll."""
+        return sum(row.least for row in self.rows if row.heading)
+
+    @property
+    def dragging(self) -> bool:
+        return self._tool is not None
 
     def show_rows(self, rows: list[Row], span: tuple[float, float], sync: Sync) -> None:
         fitted = self.view == self.span
@@ -101,7 +109,7 @@ class Canvas(QWidget):
 
     def reveal(self, row: Row) -> None:
         """Scroll up or down until it is in view."""
-        above, below = row.area.top() - self.rows[0].area.bottom(), row.area.bottom() - self.height()
+        above, below = row.area.top() - self.headings, row.area.bottom() - self.height()
         self.scroll_bar.setValue(self.scroll_bar.value() + round(min(above, max(0, below))))
 
     def seconds_at(self, entry_id: str, x: float) -> float:
@@ -132,9 +140,7 @@ class Canvas(QWidget):
                         QRectF(left, clip.top(), right - left, clip.height()), faded(theme.accent, 0.3)
                     )
                 painter.strokePath(row.playhead(axis), QPen(QColor(theme.playhead), 2))
-            painter.setClipRect(
-                QRectF(self.rect()).adjusted(TITLES, self.rows[0].least if self.rows else 0, 0, 0)
-            )
+            painter.setClipRect(QRectF(self.rect()).adjusted(TITLES, self.headings, 0, 0))
             for tool in reversed(self.tools):
                 tool.paint(painter)
 
@@ -151,7 +157,7 @@ class Canvas(QWidget):
         if self._tool or row is None or row.entry_id is None:
             return
         selecting = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        if row.selects and not (selecting or self._in_selection(row.entry_id, event)):
+        if not (row.heading or selecting or self._in_selection(row.entry_id, event)):
             self.session.select(row.entry_id)
         if event.position().x() >= TITLES:
             self._held = row.entry_id, self._seconds(row.entry_id, event) if selecting else None
@@ -221,17 +227,17 @@ class Canvas(QWidget):
         for row in self.rows:
             height = row.least + int(growth * (row.most - row.least))
             row.area = QRectF(
-                TITLES, top - (self.scroll_bar.value() if top else 0), self.width() - TITLES, height
+                TITLES, top - (0 if row.heading else self.scroll_bar.value()), self.width() - TITLES, height
             )
             top += height
         self.redraw()
 
     def _visible_rows(self) -> list[tuple[Row, QRectF]]:
         """Each with the part of the canvas that it may draw on, its title's included."""
-        rows, top = [], 0.0
+        rows = []
         for row in self.rows:
+            top = 0 if row.heading else self.headings
             clip = QRectF(0, top, self.width(), self.height() - top) & row.area.adjusted(-TITLES, 0, 0, 0)
-            top = self.rows[0].area.bottom()
             if not clip.isEmpty():
                 rows.append((row, clip))
         return rows

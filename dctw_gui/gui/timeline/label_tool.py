@@ -28,7 +28,8 @@ class LabelTool(Tool):
         self._canvas, self._at = canvas, at
         self.menu = QMenu(canvas)
         """What a right click on a tier offers."""
-        self._origin = 0.0
+        self._pressed = self._origin = 0.0
+        """The place of the press, and its seconds, which hold if the view moves meanwhile."""
         self._edge: tuple[Segment, edits.Side] | None = None
         self._dragging = False
         at.text_wanted.connect(self._ask_for_text)
@@ -37,18 +38,19 @@ class LabelTool(Tool):
         row, x = self._canvas.row_at(event.position()), event.position().x()
         if not isinstance(row, TierRow) or self._at.session.media(row.entry_id).recording is None:
             return False
-        self._origin, self._edge, self._dragging = x, self._edge_at(row, x), False
+        self._pressed, self._edge, self._dragging = x, self._edge_at(row, x), False
         self._at.choose(row.entry_id, row.tier.name)
         if x < TITLES or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             return False
         chosen, seconds = self._at.session.selection, self._seconds(x)
+        self._origin = self._canvas.seconds_at(row.entry_id, x)
         if chosen and not chosen.start <= seconds <= chosen.end:
             self._at.session.select(row.entry_id)
         self._follow(getattr(*self._edge) if self._edge else seconds)
         return True
 
     def drag(self, event: QMouseEvent) -> None:
-        self._dragging |= abs(event.position().x() - self._origin) >= (2 if self._edge else LEAST_DRAG)
+        self._dragging |= abs(event.position().x() - self._pressed) >= (2 if self._edge else LEAST_DRAG)
         if self._dragging and (row := self._row()):
             row.show_tier(self._dragged(event))
             self._canvas.redraw()
@@ -93,7 +95,7 @@ class LabelTool(Tool):
     def paint(self, painter: QPainter) -> None:
         """Outline the label that keys would act on."""
         row = self._row()
-        if row is None or self._dragging or row.area.top() < self._canvas.rows[0].area.bottom():
+        if row is None or self._dragging:
             return
         now, ends = self._at.session.moment(row.entry_id), np.hstack([row.labels.ends, row.proposals.ends])
         holding = ends[:, (ends[0] <= now) & (now < ends[1])]
@@ -138,11 +140,12 @@ class LabelTool(Tool):
 
     def _drawn(self, event: QMouseEvent) -> Segment:
         """On a tier of phases, it is the phase that comes after the one before it."""
-        tier, edges = self._at.tier, np.array(edits.edges(self._at.tier))
-        places, ends = self._canvas.axis.to_x(self._at.entry_id, edges), []
-        for x in sorted((self._origin, event.position().x())):
-            distances = np.append(np.nan_to_num(np.abs(places - x), nan=np.inf), MAGNET)
-            ends.append(float(np.append(edges, self._seconds(x))[distances.argmin()]))
+        at, canvas = self._at, self._canvas
+        tier, edges, ends = at.tier, np.array(edits.edges(at.tier)), []
+        places = canvas.axis.to_x(at.entry_id, edges)
+        for seconds in sorted((self._origin, canvas.seconds_at(at.entry_id, event.position().x()))):
+            distances = np.nan_to_num(np.abs(places - canvas.axis.to_x(at.entry_id, seconds)), nan=np.inf)
+            ends.append(float(np.append(edges, at.snap(seconds))[np.append(distances, MAGNET).argmin()]))
         before = next((s.text for s in reversed(tier.segments) if s.start < ends[0]), None)
         following = PHASES[(PHASES.index(before) + 1) % len(PHASES)] if before in PHASES else PHASES[0]
         return Segment(ends[0], ends[1], following if tier.vocabulary == PHASES else "")

@@ -17,6 +17,7 @@ from dctw_gui.project.certainty import lowest_between
 
 RIBBON_PIXELS = 14
 MOST_RIBBONS = 400
+FLATTEST_RIBBON = 3
 
 
 class Row:
@@ -25,8 +26,8 @@ class Row:
     least = most = 8
     selectable = True
     """It shows its recording's selection."""
-    selects = True
-    """A click in it makes its recording the chosen one."""
+    heading = False
+    """It stays at the top when the others scroll, and a click in it chooses no recording."""
 
     def __init__(self, session: Session, entry_id: str | None = None) -> None:
         self.session = session
@@ -59,7 +60,7 @@ class Row:
 
 class Ruler(Row):
     least = most = 32
-    selects = False
+    heading = True
 
     def draw(self, painter: QPainter, axis: Axis) -> None:
         theme, step, bottom = self.session.theme, axis.round_step(80), self.area.bottom()
@@ -83,6 +84,7 @@ class CertaintyRow(Row):
     """The current run's confidence, along the recording that sets the pace."""
 
     least = most = 16
+    heading = True
     selectable = False
 
     def __init__(self, session: Session, entry_id: str, seconds: Floats, certainty: Floats) -> None:
@@ -136,7 +138,11 @@ class Ribbons(Row):
             band.connectPath(self._link(tops[end], bottoms[end]).toReversed())
             painter.fillPath(band, faded(colour, 0.1))
             for k in range(begin, end + 1):
-                painter.strokePath(self._link(tops[k], bottoms[k]), QPen(colour, 1))
+                # Lines that lie nearly flat would merge into a solid bar.
+                steepness = FLATTEST_RIBBON * self.area.height() / (abs(tops[k] - bottoms[k]) + 1)
+                painter.strokePath(
+                    self._link(tops[k], bottoms[k]), QPen(faded(colour, min(1, 0.1 + steepness)), 1)
+                )
 
     def playhead(self, axis: Axis) -> QPainterPath:
         top, bottom = (self._playhead_x(key, axis) for key in (self._upper, self._lower))

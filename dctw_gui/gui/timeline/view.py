@@ -29,6 +29,7 @@ TIMES = (
     Choice(True, "Warped", "Lay all out in the time of the recording that sets the pace (T)"),
 )
 ZOOM_STEP = 1.6
+MARGIN = 0.02
 
 
 class Timeline(View):
@@ -77,6 +78,13 @@ class Timeline(View):
     def fit(self) -> None:
         self.canvas.set_view(*self.canvas.span)
 
+    def fit_recording(self) -> None:
+        """Show the selection, or else the whole of the recording at hand."""
+        key, axis = self._at.entry_id, self.canvas.axis
+        start, end = axis.sync.to_clock(key, self._at.stretch or self.session.media(key).span, hold=True)
+        if end > start:
+            self.canvas.set_view(start - MARGIN * (end - start), end + MARGIN * (end - start))
+
     def refresh(self) -> None:
         session = self.session
         joined = Sync(session.run, session.sync.pace)
@@ -110,7 +118,8 @@ class Timeline(View):
     def follow_clock(self) -> None:
         """Turn the page when the playhead leaves it."""
         (start, end), now = self.canvas.view, self.session.clock.seconds
-        if now != self._seen and not start <= now <= end and self.canvas.view != self.canvas.span:
+        left = now != self._seen and not start <= now <= end
+        if left and self.canvas.view != self.canvas.span and not self.canvas.dragging:
             self.canvas.set_view(now - 0.1 * (end - start), now + 0.9 * (end - start))
         self._seen = now
         self.canvas.update()
