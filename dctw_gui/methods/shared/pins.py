@@ -48,7 +48,7 @@ def exactly_through(near: Path, pins: Floats) -> Floats:
     """Put each pin in the place of the rows that share its frames, on a path that passes close to it."""
     path = near.astype(float)
     keep = np.ones(len(path), bool)
-    places = np.empty(len(pins))
+    places: Floats = np.empty(len(pins))
     for number, pin in enumerate(pins):
         pinned = np.isfinite(pin)
         first = np.flatnonzero((path[:, pinned] < pin[pinned] - 0.5).all(1)).max(initial=-1) + 1
