@@ -43,16 +43,16 @@ def run_colour(run: Run, comparison: Comparison, theme: Theme) -> QColor:
 
 
 def traces_of(pair: Pair, theme: Theme, current: Run | None = None) -> list[Trace]:
-    """The current run is thicker, and lies on top."""
+    """The current run is thicker."""
     return [
         Trace(
             run.name,
             pair.map_of(run),
             run_colour(run, pair.comparison, theme),
-            2.5 if run is current else 1.5,
+            2.5 if run is current else 1.3,
             is_line(run),
         )
-        for run in sorted(pair.with_truth, key=lambda run: run is current)
+        for run in pair.with_truth
     ]
 
 
@@ -81,7 +81,10 @@ class PathsPlot:
         titles: tuple[str, str],
         theme: Theme,
     ) -> None:
-        """With `against`, each path is drawn as how much later than that it puts the second recording."""
+        """With `against`, each path is drawn as how much later than that it puts the second recording.
+
+        Thick paths lie on top, and then the first ones.
+        """
         for curve in self.curves:
             self.widget.removeItem(curve)
         style_plot(self.widget, theme, *titles)
@@ -90,6 +93,8 @@ class PathsPlot:
         self.view.setMouseEnabled(y=against is None)
         points = [_points(trace.time_map, against) for trace in traces]
         self.curves = [self._add(trace, own) for trace, own in zip(traces, points, strict=True)]
+        for place, curve in enumerate(self.curves):
+            curve.setZValue(traces[place].width - place / len(traces))
         heights = np.concatenate([[np.nan], *(ys for _, ys in points)])
         low, high = np.nan_to_num([np.fmin.reduce(heights), np.fmax.reduce(heights)])
         if against is not None:
@@ -121,6 +126,7 @@ class PathsPlot:
         look = {"position": 0.97, "color": theme.panel, "fill": theme.muted, "anchors": [(0.5, 0.5)] * 2}
         lines = [pg.InfiniteLine(x, pen=pen, label=f"{k}", labelOpts=look) for k, x in enumerate(moments, 1)]
         for line in lines:
+            line.setZValue(5)
             self.widget.addItem(line)
         return lines
 

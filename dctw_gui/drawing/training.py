@@ -16,7 +16,7 @@ from dctw_gui.drawing.pictures import fitted, heat_image
 from dctw_gui.drawing.plots import new_plot, style_plot
 from dctw_gui.drawing.stills import around
 
-FAINT_PATHS = 6
+FAINT_PATHS = 4
 MAP_OPACITY = 0.72
 
 
@@ -36,7 +36,7 @@ class RoundsPlot:
         heights = np.array(values, float)
         here = heights[chosen - 1 : chosen]
         here = here[np.isfinite(here)]
-        style_plot(self.widget, theme, self.title + "".join(f" {height:.3g}" for height in here), "")
+        style_plot(self.widget, theme, self.title + "".join(f" {h:.3g}" for h in here).replace("-", "−"), "")
         self.widget.getAxis("bottom").setTickSpacing(levels=[(max(1, round(len(values) / 4 + 0.4)), 0)])
         self.curve.setData(np.arange(1, len(values) + 1), heights, pen=pg.mkPen(colour, width=2))
         self._dot.setData([chosen] * len(here), here, brush=colour, pen=theme.panel)
@@ -50,7 +50,7 @@ def round_traces(
     spread = np.unique(np.linspace(0, len(maps) - 1, min(FAINT_PATHS, len(maps))).astype(int))
     so_far = [own.time_map for own in rounds[: chosen + 1] if own.time_map][-1:]
     return [
-        *(Trace("", maps[k].select(columns), faded(theme.muted, 0.35), 1) for k in spread),
+        *(Trace("", maps[k].select(columns), faded(theme.muted, 0.25), 1) for k in spread),
         *(Trace("", time_map.select(columns), colour, 2.5) for time_map in so_far),
     ]
 

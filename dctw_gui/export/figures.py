@@ -6,6 +6,7 @@ Plots are widgets, so their figures are drawn on the GUI thread.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pyqtgraph as pg
@@ -68,36 +69,56 @@ def as_shown(plots: Sequence[pg.PlotWidget]) -> Drawing:
 
 def encoded(drawing: Drawing, suffix: str) -> bytes:
     """The content of a file of one of the `FIGURE_FORMATS`."""
-    buffer, dots_per_inch = QBuffer(), QImage(1, 1, QImage.Format.Format_RGB32).logicalDpiX()
-    if suffix == ".svg":
-        vectors = QSvgGenerator()
-        vectors.setOutputDevice(buffer)
-        vectors.setSize(drawing.size)
-        vectors.setViewBox(QRect(QPoint(), drawing.size))
-        vectors.setResolution(dots_per_inch)
-        _paint(vectors, drawing)
-    else:
-        image = QImage(drawing.size * PNG_SCALE, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(PNG_SCALE)
-        _paint(image, drawing)
-        image.setDotsPerMeterX(PNG_SCALE * image.dotsPerMeterX())
-        image.setDotsPerMeterY(PNG_SCALE * image.dotsPerMeterY())
-        image.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
+    return _svg(drawing) if suffix == ".svg" else _png(_image(drawing))
 
 
 def save_drawing(path: Path, drawing: Drawing, inputs: Iterable[Path] = ()) -> None:
     """The extension picks the format."""
-    if path.suffix.lower() not in FIGURE_FORMATS:
-        raise InputError(f"{path}: a figure can be written as {' or '.join(FIGURE_FORMATS)}.")
-    with replacing(path, inputs) as scratch:
-        scratch.write_bytes(encoded(drawing, path.suffix.lower()))
+    _save(path, partial(encoded, drawing), inputs)
+
+
+def writer_of(drawing: Drawing, inputs: Sequence[Path] = ()) -> Callable[[Path], None]:
+    """Draw now, and save later: like `save_drawing`, but the result may be called on any thread."""
+    vectors, image = _svg(drawing), _image(drawing)
+    return lambda path: _save(path, lambda suffix: vectors if suffix == ".svg" else _png(image), inputs)
 
 
 def save_plots(
     path: Path, plots: Sequence[pg.PlotWidget], size: tuple[int, int], inputs: Iterable[Path] = ()
 ) -> None:
     save_drawing(path, side_by_side(plots, size), inputs)
+
+
+def _save(path: Path, content: Callable[[str], bytes], inputs: Iterable[Path]) -> None:
+    if path.suffix.lower() not in FIGURE_FORMATS:
+        raise InputError(f"{path}: a figure can be written as {' or '.join(FIGURE_FORMATS)}.")
+    with replacing(path, inputs) as scratch:
+        scratch.write_bytes(content(path.suffix.lower()))
+
+
+def _svg(drawing: Drawing) -> bytes:
+    buffer, vectors = QBuffer(), QSvgGenerator()
+    vectors.setOutputDevice(buffer)
+    vectors.setSize(drawing.size)
+    vectors.setViewBox(QRect(QPoint(), drawing.size))
+    vectors.setResolution(QImage(1, 1, QImage.Format.Format_RGB32).logicalDpiX())
+    _paint(vectors, drawing)
+    return bytes(buffer.data().data())
+
+
+def _image(drawing: Drawing) -> QImage:
+    image = QImage(drawing.size * PNG_SCALE, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(PNG_SCALE)
+    _paint(image, drawing)
+    image.setDotsPerMeterX(PNG_SCALE * image.dotsPerMeterX())
+    image.setDotsPerMeterY(PNG_SCALE * image.dotsPerMeterY())
+    return image
+
+
+def _png(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
 
 
 def _paint(device: QPaintDevice, drawing: Drawing) -> None:

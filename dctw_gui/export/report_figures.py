@@ -1,7 +1,7 @@
 """The figures of a comparison, drawn offscreen as in the window."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
@@ -11,10 +11,13 @@ from dctw_gui.drawing.comparison import PathsPlot, shortened, traces_of
 from dctw_gui.drawing.key_frames import NAME_WIDTH, cell_size, draw_key_row, key_rows, stills_of
 from dctw_gui.drawing.palette import LIGHT
 from dctw_gui.export.figures import Drawing, encoded, ensure_application, side_by_side
+from dctw_gui.media.recording import Motion, Video
 from dctw_gui.project.comparison import Comparison
 from dctw_gui.project.comparison_moments import Pair, disputes, key_moments, label_middles
+from dctw_gui.project.document import Run
 
 MOST_PAIRS = 4
+LEGEND_ROW = 22
 KEY_FRAMES, KEY_ROW_HEIGHT = 10, 74
 
 
@@ -36,30 +39,28 @@ def pairs_of(comparison: Comparison) -> list[Pair]:
 
 def plot_figures(comparison: Comparison, suffixes: Sequence[str]) -> Iterator[Figure]:
     """For the GUI thread only."""
-    ensure_application()
     for pair in pairs_of(comparison):
         base = comparison.truth or pair.runs[0]
-        across, up = (shortened(comparison.recordings[k].name) for k in (0, pair.other))
-        traces = traces_of(pair, LIGHT)
-        difference = (
-            f"How much later than {base.name} each run puts {up}. The scale is even near zero, "
-            "and logarithmic beyond. Numbers mark where the runs disagree most."
+        first, other = (comparison.recordings[k].name for k in (0, pair.other))
+        caption = (
+            f"How much later than {base.name} each run puts {other}. The scale is even near zero, and "
+            "logarithmic beyond. Numbers mark where the runs disagree most."
         )
-        for name, against, title, caption, height in (
-            ("differences", pair.map_of(base), f"Later than {shortened(base.name)}", difference, 340),
-            (
-                "paths",
-                None,
-                f"{up} (s)",
-                f"The moment of {up} that each run pairs with each of {across}.",
-                480,
-            ),
-        ):
-            plot = PathsPlot()
-            plot.show(traces, against, pair.span, (f"{across} (s)", title), LIGHT)
-            plot.make_figure(traces, LIGHT)
-            plot.mark([dispute.seconds for dispute in disputes(pair)], LIGHT)
-            yield _figure(name, pair, caption, side_by_side([plot.widget], (960, height)), suffixes)
+        yield _figure("differences", pair, caption, paths_plot(pair, base), suffixes)
+        caption = f"The moment of {other} that each run pairs with each moment of {first}."
+        yield _figure("paths", pair, caption, paths_plot(pair, None), suffixes)
+
+
+def paths_plot(pair: Pair, base: Run | None) -> Drawing:
+    """The paths, or their differences from `base`, on white and with a legend."""
+    ensure_application()
+    across, up = (shortened(pair.comparison.recordings[k].name) for k in (pair.reference, pair.other))
+    titles = f"{across} (s)", f"Later than {shortened(base.name)}" if base else f"{up} (s)"
+    plot, traces = PathsPlot(), traces_of(pair, LIGHT)
+    plot.show(traces, pair.map_of(base) if base else None, pair.span, titles, LIGHT)
+    plot.make_figure(traces, LIGHT)
+    plot.mark([dispute.seconds for dispute in disputes(pair)], LIGHT)
+    return side_by_side([plot.widget], (960, max(340 if base else 480, LEGEND_ROW * (len(traces) + 3))))
 
 
 def key_frame_figures(
@@ -67,10 +68,13 @@ def key_frame_figures(
 ) -> Iterator[Figure]:
     """For any thread. Where there are many labels, they are taken from round the worst dispute."""
     for pair in pairs_of(comparison):
-        near = next((dispute.seconds for dispute in disputes(pair)), pair.span[0])
-        first, other = (comparison.recordings[k].name for k in (0, pair.other))
+        seen = [isinstance(comparison.recordings[k], Video | Motion) for k in (0, pair.other)]
+        # What is repeated in each row should be what the eye judges best.
+        shown = replace(pair, reference=pair.other, other=0) if seen == [True, False] else pair
+        near = next((dispute.seconds for dispute in disputes(shown)), shown.span[0])
+        first, other = (comparison.recordings[k].name for k in (shown.reference, shown.other))
         caption = f"Moments of {first}, over what each run pairs with them in {other}."
-        yield _figure("key-frames", pair, caption, key_frame_strip(pair, near, progress), suffixes)
+        yield _figure("key-frames", pair, caption, key_frame_strip(shown, near, progress), suffixes)
 
 
 def key_frame_strip(pair: Pair, near: float, progress: Progress) -> Drawing:

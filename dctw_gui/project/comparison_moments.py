@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import binary_erosion
 
-from dctw_gui.core.arrays import Floats
+from dctw_gui.core.arrays import Floats, true_runs
 from dctw_gui.core.timemap import TimeMap
 from dctw_gui.methods.supervised.targets import stretches
 from dctw_gui.project.comparison import Comparison, is_line, map_of
@@ -17,8 +17,8 @@ MOST_DISPUTES = 3
 STEP_SECONDS = 0.02
 EDGE_STEPS = 8
 """Maps end a frame or two apart, which is no dispute."""
-APART = 0.1
-"""Two disputes lie at least this share of the recording apart."""
+MARGIN = 0.05
+"""A dispute lasts while it is over half its worst, and for this share of the recording on each side."""
 
 
 @dataclass(frozen=True)
@@ -70,11 +70,15 @@ def disputes(pair: Pair) -> list[Dispute]:
     )
     unmatched &= gaps < UNMATCHED_MISS_MS / 1000
     weights = np.where(unmatched, UNMATCHED_MISS_MS / 1000, gaps)
+    margin = round(MARGIN * len(moments))
     found: list[Dispute] = []
     while len(found) < MOST_DISPUTES and weights.max(initial=0) >= 0.001:
         worst = int(weights.argmax())
+        apart = true_runs(weights > weights[worst] / 2)
+        first, last = apart[np.searchsorted(apart[:, 1], worst, "right")]
+        worst = (first + last) // 2 if unmatched[[worst, (first + last) // 2]].all() else worst
         found.append(Dispute(float(moments[worst]), float(gaps[worst]), bool(unmatched[worst])))
-        weights[np.abs(moments - moments[worst]) < APART * (end - start)] = 0
+        weights[max(0, first - margin) : last + margin] = 0
     return found
 
 

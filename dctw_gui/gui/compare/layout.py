@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from dctw_gui.gui.compare.panel import KEY_FRAMES, TIMELINE, ComparePanel
@@ -29,14 +29,14 @@ class CompareLayout(QObject):
         self._usual_height = 0
         (self._transport,) = window.findChildren(Transport)
         (self._players,) = window.findChildren(PlayerArea)
-        (self._top,) = window.findChildren(QSplitter, "top")
+        (self._top,), (self._work,) = (window.findChildren(QSplitter, name) for name in ("top", "work"))
         self._players.small_panes = partial(wanted_panes, comparing)
         self._panel.hide()
         window.bottom.insertWidget(window.bottom.indexOf(self._transport) + 1, self._panel)
         for signal in (comparing.changed, window.session.changed, self._panel.page_changed):
             signal.connect(self._arrange)
         window.tabs.currentChanged.connect(self._follow_tabs)
-        self._follow_tabs()
+        QTimer.singleShot(0, self, self._follow_tabs)  # not while the tab is being built
 
     def _follow_tabs(self) -> None:
         self._comparing.set_active(self._window.tabs.currentWidget() is self._page)
@@ -58,7 +58,7 @@ class CompareLayout(QObject):
         """Hide what usually lies under the transport, or bring it back."""
         bottom = self._window.bottom
         if covering and not self._covered:
-            self._usual_height = bottom.geometry().height()
+            self._usual_height = self._work.sizes()[-1]
             others = (item and item.widget() for item in map(bottom.itemAt, range(bottom.count())))
             self._covered = [
                 w for w in others if w and not w.isHidden() and w not in (self._transport, self._panel)

@@ -7,6 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QToolButton
 
+from dctw_gui.export.figures import FIGURE_FORMATS, save_drawing
+from dctw_gui.export.report_figures import key_frame_figures, key_frame_strip, plot_figures
 from dctw_gui.gui.compare.state import Comparing
 from dctw_gui.gui.compare.strip import KeyFrames
 from dctw_gui.gui.compare.table import ScoreTable
@@ -126,7 +128,6 @@ class ComparePanel(View):
 
     def _export_report(self) -> None:
         from dctw_gui.export.report import write_report
-        from dctw_gui.export.report_figures import key_frame_figures, plot_figures
 
         comparison = self._comparison
         plots = list(plot_figures(comparison, [".svg"]))
@@ -138,9 +139,6 @@ class ComparePanel(View):
         ask_and_write(self.session, self, "report", {".html": "Report"}, write)
 
     def _export_key_frames(self) -> None:
-        from dctw_gui.export.figures import FIGURE_FORMATS, save_drawing
-        from dctw_gui.export.report_figures import key_frame_strip
-
         pair = self._comparing.pair
         assert pair
         now = self.session.moment(pair.comparison.ids[pair.reference])

@@ -7,12 +7,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from dctw_gui.drawing.comparison import shortened, traces_of
+from dctw_gui.export.figures import FIGURE_FORMATS, writer_of
+from dctw_gui.export.report_figures import paths_plot
 from dctw_gui.gui.compare.state import Comparing
 from dctw_gui.gui.tabs.clocked_paths import ClockedPaths
 from dctw_gui.gui.widgets.basics import column, empty_note, framed, label, row, tool_button
 from dctw_gui.gui.widgets.choices import Choice, Dropdown, Segments
+from dctw_gui.gui.widgets.saving import ask_and_write
 from dctw_gui.gui.widgets.view import View
 from dctw_gui.project.comparison_moments import Pair
+from dctw_gui.project.document import Run
 
 FORMS = (
     Choice(False, "Paths", "One recording's time against the other's"),
@@ -32,12 +36,14 @@ class CompareTab(View):
         self._marks: list[pg.InfiniteLine] = []
         self._drawn: object = None
         self._chosen_base: str | None = None
+        self._shown_base: Run | None = None
         self._form = Segments(FORMS, lambda _: self.refresh())
         self._form.set_value(True)
         self._base = Dropdown("What the runs are measured from", self._choose_base, letters=3)
         self._from = framed(row(label("from", "muted"), (self._base, 1)), "")
         fit = tool_button("fit-to-screen-outline", "Show all (scroll zooms, dragging pans)", self.plot.fit)
-        head = row(self._form, (self._from, 8), None, fit)
+        export = tool_button("image-outline", "Export this plot, with a legend", self._export)
+        head = row(self._form, (self._from, 8), None, export, fit, spacing=4)
         self._body = framed(column(head, (self.plot.widget, 1), spacing=2), "")
         self._note, self._button = empty_note(), QPushButton("Choose methods to compare…")
         self._button.clicked.connect(lambda: open_queue())
@@ -67,6 +73,13 @@ class CompareTab(View):
         self._chosen_base = run_id
         self.refresh()
 
+    def _export(self) -> None:
+        if pair := self._comparing.pair:
+            write = writer_of(paths_plot(pair, self._shown_base), pair.comparison.files)
+            ask_and_write(
+                self.session, self, "differences" if self._shown_base else "paths", FIGURE_FORMATS, write
+            )
+
     def _draw(self, pair: Pair) -> None:
         session, comparison = self.session, pair.comparison
         bases = {run.id: run for run in (*pair.with_truth, comparison.line)}
@@ -75,7 +88,7 @@ class CompareTab(View):
         current = next(filter(self._comparing.is_current, pair.runs), None)
         if (drawn := (pair, base, current, session.theme)) == self._drawn:
             return
-        self._drawn = drawn
+        self._drawn, self._shown_base = drawn, base
         reference, other = comparison.ids[pair.reference], comparison.ids[pair.other]
         self.plot.entry_id = reference
         up = f"{session.letter(other)} is later by" if base else f"{shortened(session.title(other))} (s)"

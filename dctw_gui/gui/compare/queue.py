@@ -12,7 +12,7 @@ from dctw_gui.gui.sidebar.option_form import OptionForm
 from dctw_gui.gui.state.session import Session
 from dctw_gui.gui.widgets.basics import column, label, row, scrolled, tip
 from dctw_gui.methods.registry import all_methods
-from dctw_gui.project.comparison import LINE
+from dctw_gui.project.comparison import LINE, runs_on
 from dctw_gui.project.comparison_running import USUAL_METHODS, attempt, name_of
 from dctw_gui.project.document import Request
 
@@ -36,8 +36,10 @@ class QueueDialog(QDialog):
         self._form: OptionForm | None = None
         self._again = QPushButton("Add it again, with other options", autoDefault=False)
         self._again.clicked.connect(self._add_again)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox()
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
         self._run = buttons.addButton("Run", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._run.setDefault(True)
         buttons.accepted.connect(self._start)
         buttons.rejected.connect(self.reject)
         options = column(self._title, self._summary, (scrolled(self._forms), 1), self._again)
@@ -47,9 +49,11 @@ class QueueDialog(QDialog):
         )
         self.setWindowTitle("Compare methods")
         self.resize(720, 540)
+        ids = [entry.id for entry in session.document.entries if entry.included]
+        done = {run.request.method for run in runs_on(session.document, ids) if not run.request.options}
         for name in all_methods():
             if name != LINE:
-                self._insert(len(self._requests), Request(name), name in USUAL_METHODS)
+                self._insert(len(self._requests), Request(name), name in set(USUAL_METHODS) - done)
         self.list.currentRowChanged.connect(self._show_options)
         self.list.itemChanged.connect(self._count)
         self.list.setCurrentRow(0)
@@ -86,6 +90,7 @@ class QueueDialog(QDialog):
         form = self._form = OptionForm(method.options.specs(), request.options)
         form.edited.connect(lambda: self._edit(place, form.values()))
         self._forms.insertWidget(0, form)
+        form.show()
         self._again.setEnabled(bool(method.options.specs()))
 
     def _edit(self, place: int, options: Mapping[str, Value]) -> None:

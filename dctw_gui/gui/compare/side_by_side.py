@@ -9,17 +9,20 @@ from PySide6.QtGui import QMouseEvent
 from dctw_gui.drawing.comparison import run_colour
 from dctw_gui.gui.compare.state import Comparing
 from dctw_gui.gui.players.pane import PLAYERS, moment_and_veil
+from dctw_gui.gui.players.scrolling import ScrollingPlayer
 from dctw_gui.gui.state.sync import Sync
-from dctw_gui.gui.widgets.basics import ShortLabel, clock_text, column, row, tip
+from dctw_gui.gui.widgets.basics import ShortLabel, clock_text, column, tip
 from dctw_gui.gui.widgets.swatch import Swatch
 from dctw_gui.gui.widgets.theme import set_role
 from dctw_gui.gui.widgets.view import View
 from dctw_gui.project.comparison_moments import duration_text
 from dctw_gui.project.document import Run
 
+REACH_SECONDS = 1.0
+
 
 def wanted_panes(comparing: Comparing) -> dict[Hashable, Callable[[], View]]:
-    """None while the comparison is closed, or the recordings play raw."""
+    """There are none while the comparison is closed, or the recordings play raw."""
     session, pair = comparing.session, comparing.pair
     if not (comparing.active and pair and session.sync.run):
         return {}
@@ -39,19 +42,12 @@ class RunPane(View):
         self._media = self.session.media(entry_id)
         assert self._media.recording
         self.player = PLAYERS[self._media.recording.kind](self.session, self._media)
-        self._swatch, self._title, self._time = Swatch(), ShortLabel(role="strong"), ShortLabel(role="muted")
+        self._swatch, self._title, self._time = Swatch(bar=True), ShortLabel(), ShortLabel(role="muted")
         self._truth: Run | None = None
         self.player.sought.connect(lambda _: self._choose())
-        self.setLayout(
-            column(
-                row(self._swatch, (self._title, 1), spacing=4),
-                (self.player, 1),
-                self._time,
-                margin=5,
-                spacing=2,
-            )
-        )
-        self._swatch.setVisible(run is not None)
+        if isinstance(self.player, ScrollingPlayer):
+            self.player.reach = REACH_SECONDS
+        self.setLayout(column(self._title, self._swatch, (self.player, 1), self._time, margin=5, spacing=2))
 
     def refresh(self) -> None:
         comparison, run = self._comparing.comparison, self.run

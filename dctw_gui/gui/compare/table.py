@@ -9,7 +9,7 @@ from dctw_gui.gui.compare.state import Comparing
 from dctw_gui.gui.widgets.basics import column, label, tip
 from dctw_gui.gui.widgets.view import View
 from dctw_gui.project.comparison import Comparison
-from dctw_gui.project.comparison_table import Column
+from dctw_gui.project.comparison_table import Column, Table
 from dctw_gui.project.document import Run
 
 ROW_HEIGHT, WIDEST_NAME, WIDEST_TITLE = 25, 280, 120
@@ -32,6 +32,7 @@ class ScoreTable(View):
         grid.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         grid.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         grid.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        grid.horizontalHeader().setProperty("role", "content")
         grid.verticalHeader().hide()
         grid.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
         grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -57,8 +58,8 @@ class ScoreTable(View):
 
     def _fill(self, comparison: Comparison) -> None:
         table, grid = comparison.table, self.grid
-        by = next((column for column in table.columns if column.key == self._sorted_by), table.deciding)
-        self._sorted_by, order = by.key, by.ranking()[:: -1 if self._reversed else 1]
+        by = self._sorting(table)
+        order = by.ranking()[:: -1 if self._reversed else 1]
         self._runs = [comparison.runs[row] for row in order]
         grid.setRowCount(len(order))
         grid.setColumnCount(len(table.columns))
@@ -98,10 +99,14 @@ class ScoreTable(View):
             item.setForeground(QColor(self.session.theme.warning))
         return item
 
+    def _sorting(self, table: Table) -> Column:
+        return next((own for own in table.columns if own.key == self._sorted_by), table.deciding)
+
     def _sort(self, place: int) -> None:
         if comparison := self._comparing.comparison:
-            key = comparison.table.columns[place].key
-            self._sorted_by, self._reversed = key, key == self._sorted_by and not self._reversed
+            chosen = comparison.table.columns[place]
+            self._reversed = chosen is self._sorting(comparison.table) and not self._reversed
+            self._sorted_by = chosen.key
             self.refresh()
 
     def _click(self, item: QTableWidgetItem) -> None:

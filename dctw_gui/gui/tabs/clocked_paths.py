@@ -20,7 +20,7 @@ class ClockedPaths(PathsPlot):
         self._session = session
         self._playhead = pg.InfiniteLine()
         self._playhead.setProperty(SCREEN_ONLY, True)
-        self._playhead.setZValue(10)
+        self._playhead.setZValue(4)
         self.widget.addItem(self._playhead)
         self.widget.setAccessibleName(name)
         self.widget.scene().sigMouseClicked.connect(self._click)
