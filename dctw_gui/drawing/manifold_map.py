@@ -1,12 +1,13 @@
 """The takes as points on the latent plane, over how sure the model is there."""
 
+import html
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QFont, QPainter, QPainterPath, QPolygonF
+from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
 from PySide6.QtWidgets import QGraphicsPathItem
 from scipy.spatial import ConvexHull
 from scipy.spatial.distance import cdist
@@ -59,7 +60,8 @@ class MapPlot(pg.PlotWidget):
             )
             taken = np.vstack([taken, place + direction * OUTLINE])
             piled = len(members) > 1 and np.ptp(points[members], axis=0).max() < OUTLINE
-            name = manifold.group_names[group][:16] + (f" (×{len(members)})" if piled else "")
+            name = f"<b>{html.escape(manifold.group_names[group][:16])}</b>"
+            name += f'<small style="color: {theme.muted}">×{len(members)}</small>' if piled else ""
             self.group_labels.append(_group_label(name, place, direction, theme))
             self.addItem(self.group_labels[-1])
         self.addItem(self.dots)
@@ -120,15 +122,13 @@ def _free_side(points: Floats, taken: Floats, gap: float) -> tuple[Floats, Float
     directions = _directions(8)
     rim = points[(points @ directions.T).argmax(0)] + gap * directions
     crowding = np.exp(-cdist(rim + OUTLINE * directions, taken) / OUTLINE).sum(1)
+    crowding += 0.3 * np.abs(directions[:, 0])  # text is wide, and the map is narrow
     best = crowding.round(2).argmin()
     return rim[best], directions[best]
 
 
-def _group_label(name: str, place: Floats, direction: Floats, theme: Theme) -> pg.TextItem:
+def _group_label(markup: str, place: Floats, direction: Floats, theme: Theme) -> pg.TextItem:
     text = pg.TextItem(color=theme.text, anchor=(0.5 - 0.45 * direction[0], 0.5 + 0.4 * direction[1]))
-    text.setPlainText(name)
-    font = QFont()
-    font.setBold(True)
-    text.setFont(font)
+    text.setHtml(markup)
     text.setPos(*place)
     return text

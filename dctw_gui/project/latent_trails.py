@@ -62,9 +62,11 @@ def _on_common_axes(features: Sequence[Features], rows: Floats) -> list[Features
     """Project on the leading components of `rows`, and scale so that nearly all points are within 1."""
     project = pca(rows, 3)
     scores = [project(one.values) for one in features]
-    if scores[0].shape[1] == 1:  # a line would hide all; its rate of change opens it up
+    spreads = np.concatenate(scores).std(0)
+    if (spreads[1:] <= 0.01 * spreads[0]).all():  # a line would hide all; its rate of change opens it up
+        scores = [own[:, :1] for own in scores]
         slopes = [np.gradient(own, one.times, axis=0) for own, one in zip(scores, features, strict=True)]
-        gain = np.concatenate(scores).std() / (np.concatenate(slopes).std() or 1)
+        gain = spreads[0] / (np.concatenate(slopes).std() or 1)
         scores = [np.hstack([own, gain * slope]) for own, slope in zip(scores, slopes, strict=True)]
     reach = np.percentile(np.linalg.norm(np.concatenate(scores), axis=1), INSIDE_PERCENT) or 1
     return [

@@ -5,6 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -15,6 +16,8 @@ from dctw_gui.media.recording import Framed, Motion, Recording, Table
 from dctw_gui.methods.manifold.fitted import Manifold
 from dctw_gui.methods.manifold.takes import common_columns
 from dctw_gui.project.manifold_motion import common_motions
+
+MOST_OFFERED = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +49,17 @@ class Channels:
         before, after = np.stack(list(curves.values()), -1, dtype=np.float32).swapaxes(0, 1)
         return cls(tuple(curves), before, after, liveliest)
 
+    def named(self, text: str) -> str:
+        """The channel that a user means: its name, or the beginning of it in any letter case."""
+        fitting = [name for name in self.names if name.casefold().startswith(text.casefold())]
+        if text in self.names or len(fitting) == 1:
+            return text if text in self.names else fitting[0]
+        offered = (fitting or get_close_matches(text, self.names, MOST_OFFERED, 0))[:MOST_OFFERED]
+        problem = "Several channels begin with" if fitting else "The takes have no channel"
+        raise InputError(f"{problem} '{text}'. The nearest are: {', '.join(offered)}.")
+
     def curves(self, name: str, *, aligned: bool) -> Floats:
         """(takes, 101)."""
-        if name not in self.names:
-            raise InputError(f"The takes have no channel '{name}'. They have: {', '.join(self.names)}.")
         return (self.after if aligned else self.before)[..., self.names.index(name)]
 
 

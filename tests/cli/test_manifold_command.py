@@ -38,7 +38,7 @@ def test_takes_give_tables_and_pictures_with_no_screen(tmp_path):
 
 def test_a_channel_has_each_groups_mean_and_spread_in_the_files_units(tmp_path, qapp):
     paths, _ = write_tables(tmp_path)
-    dctw("manifold", *paths, "-o", tmp_path, "--plot", "force", *QUICK)
+    dctw("manifold", *paths, "-o", tmp_path, "--plot", "FOR", *QUICK)
     rows = read_csv(tmp_path / "channel.csv")
     assert numbers(rows, "percent").tolist() == list(range(101))
     takes = np.array([numbers(rows, f"{path.name} after") for path in paths[3:]])

@@ -16,7 +16,7 @@ from tests.media_files import picture_number
 def spiral(frames):
     turn = np.linspace(0, 1, frames)
     values = np.column_stack(
-        [3 * turn * np.cos(7 * turn), 2 * turn * np.sin(7 * turn), np.sin(20 * turn) / 3]
+        [3 * turn * np.cos(7 * turn), 2 * turn * np.sin(7 * turn), np.sin(20 * turn) / 9]
     )
     return Features(values, np.arange(frames) / 25)
 
@@ -44,7 +44,10 @@ def colour_at(tab, place):
     return pixels(tab.canvas)[place.y(), place.x()].astype(int)
 
 
-def lasso(tab, centre, reach, keys=NO_KEYS):
+def lasso(tab, keys=NO_KEYS):
+    """Round frame 90 of the first recording, and its neighbours."""
+    centre = place_of(tab, 0, 90)
+    reach = 5 + (place_of(tab, 0, 91) - centre).manhattanLength()
     corners = [centre + QPoint(x * reach, y * reach) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
     QTest.mousePress(tab.canvas, LEFT, keys, corners[0])
     for corner in corners[1:]:
@@ -76,7 +79,7 @@ def test_hovering_shows_the_frame_and_a_click_takes_the_playhead_there(user, tab
 def test_a_lasso_labels_its_frames_in_every_recording_as_one_step(user, tab):
     user.session.change_entry("Label", user.ids[0], tiers=(Tier("smile", vocabulary=PHASES),))
     user.choose(user.find(Dropdown, "What the colours")[0], "Labels: smile")
-    lasso(tab, place_of(tab, 0, 90), 10)
+    lasso(tab)
     assert "2 stretches in A, B" in user.text(tab)
     (field,) = user.find(QComboBox, "Label", tab)
     QTest.mouseClick(field.lineEdit(), LEFT)
@@ -101,7 +104,7 @@ def test_a_lasso_labels_its_frames_in_every_recording_as_one_step(user, tab):
 def test_by_default_a_lasso_leaves_existing_labels_alone(user, tab):
     own = Tier("words", (Segment(0, 4, "mine"),))
     user.session.change_entry("Label", user.ids[0], tiers=(own,))
-    lasso(tab, place_of(tab, 0, 90), 20)
+    lasso(tab)
     QTest.keyClicks(user.find(QComboBox, "Label", tab)[0], "far")
     user.click("Label", tab)
     kept, added = user.session.document.entries[0].tiers
@@ -110,10 +113,10 @@ def test_by_default_a_lasso_leaves_existing_labels_alone(user, tab):
 
 def test_in_3d_a_drag_turns_and_shift_lassos(user, tab):
     user.click("3-D")
-    before = place_of(tab, 0, 90)
+    before = tab.canvas.project(np.eye(3))
     user.drag(tab.canvas, QPoint(50, 50), QPoint(150, 80))
-    assert (place_of(tab, 0, 90) - before).manhattanLength() > 10 and not tab.canvas.chosen
-    lasso(tab, place_of(tab, 0, 90), 12, SHIFT)
+    assert np.abs(tab.canvas.project(np.eye(3)) - before).max() > 20 and not tab.canvas.chosen
+    lasso(tab, SHIFT)
     assert tab.canvas.chosen[0][90] and tab.canvas.chosen[0].sum() < 30
     QTest.mouseClick(tab.canvas, LEFT, pos=QPoint(3, 40))
     assert not tab.canvas.chosen

@@ -37,7 +37,7 @@ def save_as(user, path):
 
 
 def playing(user):
-    return [user.ids.index(pane.entry_id) for pane in user.find(Pane)] if user.session.clock.playing else None
+    return [user.ids.index(entry.id) for entry in user.session.shown] if user.session.clock.playing else None
 
 
 @pytest.fixture
@@ -63,6 +63,7 @@ def test_a_click_plays_a_take_or_a_group_in_step(user, tab):
     assert playing(user) == [0, 1, 2]
     user.session.clock.pause()
     user.session.clock.seek(1.0)
+    user.wait(lambda: len(user.find(Pane)) == 3)
     heads = [
         p.media.recording.rotations[p.media.recording.frame_at(p.players[0].seconds), 2]
         for p in user.find(Pane)
@@ -112,7 +113,10 @@ def test_warps_seek_and_the_tab_empties_with_its_run(user, tab):
     user.drag(tab.maps[1].viewport(), QPoint(40, 60), QPoint(70, 90))
     user.wait(lambda: user.find(GeneratedPane))
     user.press("Ctrl+Z")
-    assert "choose the method gplvm" in user.text(tab) and not user.find(GeneratedPane) and user.find(Pane)
+    assert "The method gplvm" in user.text(tab) and not user.find(GeneratedPane) and user.find(Pane)
+    user.click("Map the takes")
+    user.settle()
+    assert tab.maps[1].isVisible() and len(tab.manifold.members) == 2
 
 
 def test_tables_have_channels_and_generated_curves_to_export(user, tmp_path):

@@ -67,7 +67,7 @@ def command(
         say(f"{manifold.describe_group(group)}: {', '.join(names[take] for take in members)}")
 
     channels = Channels.of(manifold, [open_recording(source) for source in sources])
-    channel = plot or channels.liveliest
+    channel = channels.named(plot) if plot else channels.liveliest
     manifold_tables.write_channel(output / "channel.csv", manifold, channels, channel, sources)
     say(f"The channel in channel.csv and channel.png is {channel}.")
 

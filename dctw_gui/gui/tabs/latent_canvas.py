@@ -76,6 +76,23 @@ class LatentCanvas(QWidget):
         turned = (points @ self.camera.rotation().T)[..., :2] * [1, -1]
         return turned * 0.49 * room * self.camera.zoom + self._centre() + self._pan
 
+    def draw_still(self, painter: QPainter) -> None:
+        """All but the playheads and the pointer's marks."""
+        theme, places, colouring = self._theme, self._placed(), self._colouring
+        painter.fillRect(self.rect(), QColor(theme.panel))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(self.font())
+        painter.setPen(QPen(QColor(theme.border), 1))
+        for axis in np.eye(3):
+            painter.drawPolyline(polygon(self.project(np.array([-axis, axis]))))
+        numbers, colours = [colouring.numbers[k] for k in places], colouring.colours
+        if self.chosen:
+            numbers = [np.where(self.chosen.get(k, np.zeros(len(places[k]))), 0, -1) for k in places]
+            colours = [QColor(theme.accent)]
+        if places:
+            draw_trails(painter, list(places.values()), numbers, colours, theme)
+        draw_key(painter, QRectF(self.rect()), colouring.key, theme)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         self._picture = self._picture or self._draw_picture()
         with QPainter(self) as painter:
@@ -173,23 +190,10 @@ class LatentCanvas(QWidget):
         self.update()
 
     def _draw_picture(self) -> QPixmap:
-        theme, places, colouring = self._theme, self._placed(), self._colouring
         picture = QPixmap(self.size() * self.devicePixelRatioF())
         picture.setDevicePixelRatio(self.devicePixelRatioF())
-        picture.fill(QColor(theme.panel))
         with QPainter(picture) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(self.font())
-            painter.setPen(QPen(QColor(theme.border), 1))
-            for axis in np.eye(3):
-                painter.drawPolyline(polygon(self.project(np.array([-axis, axis]))))
-            if places:
-                numbers, colours = [colouring.numbers[k] for k in places], colouring.colours
-                if self.chosen:
-                    numbers = [np.where(self.chosen.get(k, np.zeros(len(places[k]))), 0, -1) for k in places]
-                    colours = [QColor(theme.accent)]
-                draw_trails(painter, list(places.values()), numbers, colours, theme)
-            draw_key(painter, QRectF(self.rect()), colouring.key, theme)
+            self.draw_still(painter)
         return picture
 
     def _draw_playhead(self, painter: QPainter, number: int, moment: float) -> None:

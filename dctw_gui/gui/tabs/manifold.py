@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QPushButton, QStackedWidget
 
 from dctw_gui.core.arrays import Floats
 from dctw_gui.drawing.manifold_curves import plot_channel, plot_warps
@@ -21,7 +21,7 @@ from dctw_gui.gui.widgets.choices import Choice, Dropdown, Segments
 from dctw_gui.gui.widgets.saving import ask_and_write
 from dctw_gui.gui.widgets.view import View
 from dctw_gui.methods.manifold.fitted import PERCENT, Manifold
-from dctw_gui.project.document import Run
+from dctw_gui.project.document import Request, Run
 from dctw_gui.project.manifold_exploring import Explorer, Generated
 
 MAP, WARPS, CHANNEL = range(3)
@@ -31,10 +31,7 @@ PAGES = (
     Choice(CHANNEL, "Channel", "Any channel before and after alignment, with each group's mean and spread"),
 )
 HINT = "Click a take or a group's name to play it. Drag to generate."
-EMPTY = (
-    "Open several takes of one kind, choose the method gplvm and press Enter. "
-    "A map of the takes and their groups will appear here."
-)
+EMPTY = "Open several takes of one kind. The method gplvm aligns them all, and maps their groups here."
 
 
 class ManifoldTab(View):
@@ -42,7 +39,7 @@ class ManifoldTab(View):
     """Other takes are about to be shown in the players."""
 
     def __init__(self, session: Session, pane: GeneratedPane) -> None:
-        super().__init__(session)
+        super().__init__(session, session.runner.live_changed)
         self.maps = ExplorableMap(aligned=False), ExplorableMap(aligned=True)
         self.warps = PercentPlot("Warps")
         self.before, self.after = PercentPlot("Before alignment"), PercentPlot("After alignment")
@@ -73,6 +70,7 @@ class ManifoldTab(View):
         self._note.setVisible(manifold is None)
         self._body.setVisible(manifold is not None)
         if manifold is None:
+            self._start.setEnabled(len(session.shown) > 1 and not session.runner.pending)
             return
         self._load(manifold)
         chosen = [take for take, key in enumerate(self._entries) if key in session.only]
@@ -119,8 +117,16 @@ class ManifoldTab(View):
         ):
             self._pages.addWidget(framed(page, ""))
         head = row(self._page, (self._group, 1), self._fit, self._export, spacing=4)
-        self._body, self._note = framed(column(head, (self._pages, 1), spacing=2), ""), empty_note(EMPTY)
+        self._body = framed(column(head, (self._pages, 1), spacing=2), "")
+        self._start = QPushButton("Map the takes")
+        self._start.clicked.connect(self._align)
+        self._note = framed(column(None, empty_note(EMPTY), row(None, self._start, None), None), "")
         self.setLayout(column(self._note, self._body, margin=4))
+
+    def _align(self) -> None:
+        chosen = self.session.document.request
+        self.session.runner.start(chosen if chosen.method == "gplvm" else Request("gplvm"))
+        self.refresh()
 
     def _take_run(self, run: Run | None) -> None:
         self._pane.shut()

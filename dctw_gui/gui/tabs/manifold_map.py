@@ -59,6 +59,7 @@ class ExplorableMap(MapPlot):
             super().mouseMoveEvent(event)
         elif self._dragging or (place - self._pressed).manhattanLength() >= QApplication.startDragDistance():
             self._dragging = True
+            self.take_hovered.emit(-1)
             self._explore(place)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
