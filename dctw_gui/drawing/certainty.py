@@ -3,14 +3,14 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from dctw_gui.core.alignment import TRUSTED_CONFIDENCE
 from dctw_gui.core.arrays import Floats, true_runs
 from dctw_gui.drawing.palette import Theme, faded
 from dctw_gui.project.certainty import lowest_between
 
-NARROWEST_BAND, WIDEST_BAND = 3, 18
+NARROWEST_BAND, WIDEST_BAND = 6, 20
 """Pixels on each side of the path, where it is certain and where it is a guess."""
 
 Curve = tuple[Floats, Floats]
@@ -19,6 +19,7 @@ Curve = tuple[Floats, Floats]
 def draw_certainty(painter: QPainter, area: QRectF, certainty: Floats, theme: Theme) -> None:
     """A column of pixels for each value, as high as it is certain. Doubt is tinted all the way up."""
     xs = area.left() + np.arange(len(certainty))
+    painter.fillRect(area, QColor(theme.well))
     for first, last in true_runs(certainty < TRUSTED_CONFIDENCE):
         painter.fillRect(
             QRectF(xs[first], area.top(), last - first, area.height()), faded(theme.warning, 0.25)

@@ -13,6 +13,7 @@ from dctw_gui.project.document import Pin, Run
 
 CLOSE_ENOUGH = 0.02
 """Seconds by which a map may miss a pin, and still pass through it."""
+MOVED = 0.1
 
 
 def anchors_among(pins: Sequence[Pin], ids: Sequence[str]) -> tuple[Anchor, ...]:
@@ -25,19 +26,20 @@ def anchors_among(pins: Sequence[Pin], ids: Sequence[str]) -> tuple[Anchor, ...]
 
 @lru_cache(maxsize=2)  # views redraw when the run is another object
 def bent(run: Run, pins: tuple[Pin, ...]) -> Run:
-    """A copy of the run whose map passes through the pins; the run itself if its map already does."""
-    anchors, time_map, certainty = (
-        anchors_among(pins, run.entries),
-        run.alignment.time_map,
-        run.alignment.certainty,
-    )
-    if all(_passes_through(time_map, anchor) for anchor in anchors):
+    """A copy of the run whose map passes through the pins; the run itself if its map already does.
+
+    Where the map has moved, its certainty is no longer known.
+    """
+    anchors, old = anchors_among(pins, run.entries), run.alignment
+    if all(_passes_through(old.time_map, anchor) for anchor in anchors):
         return run
-    # Bending adds rows. As one more column, the certainty gets them too.
-    rows = time_map.seconds if certainty is None else np.column_stack([time_map.seconds, certainty])
-    rows = pinned(TimeMap(rows), anchors).seconds
-    time_map, certainty = TimeMap(rows[:, : time_map.count]), None if certainty is None else rows[:, -1]
-    return replace(run, alignment=replace(run.alignment, time_map=time_map, certainty=certainty))
+    rows, count = old.time_map.seconds, old.time_map.count
+    certainty = np.full(len(rows), np.nan) if old.certainty is None else old.certainty
+    # Bending adds rows. As further columns, the old moments and their certainty get them too.
+    table = pinned(TimeMap(np.column_stack([rows, rows, certainty])), anchors).seconds
+    moved = (np.abs(table[:, :count] - table[:, count:-1]) > MOVED).any(1)
+    known = None if old.certainty is None else np.where(moved, np.nan, table[:, -1])
+    return replace(run, alignment=replace(old, time_map=TimeMap(table[:, :count]), certainty=known))
 
 
 def _passes_through(time_map: TimeMap, anchor: Anchor) -> bool:

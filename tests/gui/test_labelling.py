@@ -90,6 +90,7 @@ def test_a_free_tier_takes_typed_text_and_its_own_vocabulary(user):
     user.click("OK", dialog)
     user.press()
     drag_on_tier(user, 1, 1, 2)
+    assert user.session.sync.pace == user.ids[1]
     type_text(user, "<b>1 sly</b>")
     drag_on_tier(user, 1, 2.4, 2.8)
     type_text(user, "never mind", Qt.Key.Key_Escape)

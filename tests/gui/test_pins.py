@@ -71,6 +71,8 @@ def test_a_pin_between_lanes_bends_the_map_near_it_moves_and_undoes(aligned):
     assert pins(user) == [(2, 3.2)] and shown(user, [0.5, 2, 3.5]) == pytest.approx([0.75, 3.2, 5.25])
     assert (user.number_shown(0), user.number_shown(1)) == (50, 80)
     assert user.session.document.runs == (run,) and "Bent through the pins" in user.text()
+    bent = user.session.run.alignment
+    assert np.isnan(bent.certainty[bent.time_map.seconds[:, 0] == 2]).all() and bent.certainty[0] == 1
     canvas, start = head(user, 1, 3.2)
     user.drag(canvas, start, head(user, 1, 2.8)[1])
     assert pins(user) == [(2, 2.8)]

@@ -100,10 +100,14 @@ class Annotator(QObject):
             self.session.select(entry_id)
         self.changed.emit()
 
-    def go_to(self, seconds: float) -> None:
-        """The recording takes over the pace: through a map, the playhead could miss the frame."""
-        if self.session.sync.pace != self.entry_id and self.session.sync.joins(self.entry_id):
+    def take_pace(self) -> None:
+        """Steps are then this recording's frames, and the playhead cannot miss one through a map."""
+        sync = self.session.sync
+        if sync.pace != self.entry_id and (sync.run is None or sync.joins(self.entry_id)):
             self.session.set_pace(self.entry_id)
+
+    def go_to(self, seconds: float) -> None:
+        self.take_pace()
         self.session.seek(self.entry_id, seconds)
 
     def apply(self, step: str, tier: Tier) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import QFrame, QToolButton
+from PySide6.QtWidgets import QFrame, QPushButton, QToolButton
 
 from dctw_gui.core.labels import Tier
 from dctw_gui.core.timemap import TimeMap
@@ -47,9 +47,10 @@ class LabelBar(View):
         self._moves = _Waiting("moved edge", partial(suggestions.decide_all_moves, at))
         self._overlap = ShortLabel(role="muted")
         self._overlap.hide()
-        self._retrain = _button(
-            "Retrain", "Learn from the labels, and propose the rest (R)", Learner.of(at.session).retrain
-        )
+        self._retrain = QPushButton("Retrain")
+        self._retrain.setToolTip("Learn from the labels, and propose the rest (R)")
+        self._retrain.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._retrain.clicked.connect(Learner.of(at.session).retrain)
         buttons = row(add, *self._marks, self._proposals, self._moves, None, self._retrain, spacing=4)
         self.setLayout(column(self._overlap, buttons, spacing=0))
 

@@ -65,13 +65,20 @@ class TierDialog(QDialog):
         self.setWindowTitle(f"Tier of {at.session.title(at.entry_id)}" if tier else "Add a tier")
         self.setMinimumWidth(440)
         self._name.textChanged.connect(self._check)
+        self._ok.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.accepted.connect(self._apply)
         self.finished.connect(self.deleteLater)
         faces = getattr(at.session.media(at.entry_id).recording, "kind", "") in ("video", "table")
-        self._kind.offer(KINDS, USUAL_UNIT if faces else None)
-        self._show(tier) if tier else self._fill(self._kind.value)
+        entry = at.session.document.entry(at.entry_id)
+        self._kind.offer([k for k in KINDS if not own_tier(entry, k.value)], USUAL_UNIT if faces else None)
+        if tier:
+            self._show(tier)
+            self._name.setFocus()
+        else:
+            self._fill(self._kind.value)
+            self._kind.setFocus()
 
     def _fill(self, unit: str | None) -> None:
         self._show(Tier(unit, vocabulary=PHASES) if unit else Tier("labels"))

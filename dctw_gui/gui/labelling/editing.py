@@ -101,7 +101,7 @@ def step_tier(at: Annotator, direction: int) -> None:
         k for k, place in enumerate(places) if place in ((at.entry_id, at.tier.name), (at.entry_id, None))
     )
     at.choose(*places[(here + direction) % len(places)])
-    at.session.set_pace(at.entry_id)
+    at.take_pace()
 
 
 def _has_moment(at: Annotator) -> bool:

@@ -24,12 +24,12 @@ from dctw_gui.drawing.plots import (
 )
 from dctw_gui.export.figures import SCREEN_ONLY
 from dctw_gui.gui.state.session import Session
-from dctw_gui.gui.state.sync import EDGE_SECONDS
 from dctw_gui.gui.state.workers import Latest
 from dctw_gui.gui.tabs.path_pins import PathPins
 from dctw_gui.gui.tabs.path_shown import Shown
 from dctw_gui.gui.widgets.basics import column
 from dctw_gui.project.certainty import certainty_along
+from dctw_gui.project.following import EDGE_SECONDS
 
 LARGEST_HEAT_MAP, LONGEST_TITLE = 1000, 190
 """Both in pixels."""

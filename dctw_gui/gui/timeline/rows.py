@@ -96,7 +96,7 @@ class CertaintyRow(Row):
         draw_certainty(painter, self.area.adjusted(0, 0, 0, -3), lowest, self.session.theme)
 
     def draw_title(self, painter: QPainter, area: QRectF) -> None:
-        title = f"confidence, on {self.session.letter(self._id)}"
+        title = f"confidence ({self.session.letter(self._id)})"
         self._write(painter, area.adjusted(24, 0, 0, -3), title, self.session.theme.muted)
 
 
