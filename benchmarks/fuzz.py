@@ -1,15 +1,17 @@
 """Mutation fuzzing of the parsers written in this project.
 
-    python -m benchmarks.fuzz [--seconds 600] [PARSER ...]
+    python -m benchmarks.fuzz [--seconds 600] [--jobs N] [PARSER ...]
 
-Each parser runs in a process of its own, capped at 2 GB. Anything but an InputError is a crash, and an
-input that takes more than 2 s of CPU time is a hang. Failing inputs are kept in a folder that is named.
+Each parser gets that many seconds of CPU time, in a process capped at 2 GB. Anything but an InputError is a
+crash, and an input that takes more than 2 s of CPU time is a hang. Failing inputs are kept in a named folder.
 """
 
 from __future__ import annotations
 
 import argparse
+import io
 import multiprocessing
+import os
 import random
 import re
 import resource
@@ -19,9 +21,11 @@ import sys
 import tempfile
 import time
 import traceback
+import zipfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +33,7 @@ from scipy.io import savemat
 
 from dctw_gui.core.errors import InputError
 from dctw_gui.core.labels import PHASES, Segment, Tier
+from dctw_gui.core.progress import Progress
 from dctw_gui.core.timemap import TimeMap
 from dctw_gui.labels.formats import read_labels, write_labels
 from dctw_gui.media.encoding import write_sound
@@ -38,6 +43,12 @@ from dctw_gui.media.opening import open_recording
 from dctw_gui.media.recording import Table
 from dctw_gui.media.source import Source
 from dctw_gui.media.truncation import require_whole
+from dctw_gui.project.archive import CONTENT
+from dctw_gui.project.batch_list import read_list
+from dctw_gui.project.document import Document, Entry, Request
+from dctw_gui.project.models import load_model, model_of, save_model
+from dctw_gui.project.project_file import read_project
+from dctw_gui.project.running import execute
 from tests import media_files
 
 MEMORY_CAP = 2 * 10**9
@@ -49,6 +60,7 @@ _WORDS = [
     *b"{ } \" ' , ; # : \\ < > & ! [ ] = ROOT JOINT MOTION End begin end time frame start".split(),
     *(b"", b"\t", b"\n", b"\r", b" ", b"\0", b"\xff\xfe", b"\xff\xff\xff\x7f", b"\xff\xff", "²٣−".encode()),
 ]
+_JSON = b'0 -1 1e308 99999999999999999999 null true "" "%00" "a" [] [[]] [0] [-1,2] {} {"a":1}'.split()
 _VIDEOS = ("a.mp4", "a.mkv", "a.mpg", "a.ts", "a.flv", "a.wmv")
 _MAPPED = [Source.parse("a.mp4"), Source.parse("b.wav")]
 _LABELS = (Segment(0, 0.5, 'ŋ "a"'), Segment(0.25, 1, "b"), Segment(2, 2, "c", 0.5))
@@ -65,6 +77,8 @@ _TEXTS = {
     "htk.lab": '0 2500000 "a\n2500000 5000000 b\n',
     "xwaves.lab": "signal a\n#\n0.5 121 a\n1.0 121 b\n",
     "headerless.csv": "tier,,0:01.5,0:02.5,1,a\ntier,,3,4,1,b\n",
+    "list.csv": 'name;video;sound;labels;remark\n"take 1";a.mp4#video;~/b.wav;a.eaf;fine\n2;..\\a.mp4;a.wav;;\n',
+    "bare-list.txt": "a.mp4 a.wav\nb.bvh c.csv d.c3d\n",
     "referring.eaf": media_files.ELAN_WITH_REFERENCES,
 }
 
@@ -103,6 +117,9 @@ PARSERS: dict[str, tuple[Callable[[Path], object], tuple[str, ...]]] = {
         read_labels,
         ("labels.csv", "headerless.csv", "labels.txt", "a.align", "htk.lab", "xwaves.lab"),
     ),
+    "project": (read_project, ("a.dctw",)),
+    "model": (load_model, ("a.dctw-model",)),
+    "batch-list": (read_list, ("list.csv", "bare-list.txt")),
 }
 
 
@@ -130,6 +147,38 @@ def _write_seeds(folder: Path) -> None:
         media_files.make_video(folder / name, 2)
     for name in ("a.TextGrid", "a.eaf", "labels.csv", "labels.txt"):
         write_labels(folder / name, _TIERS)
+    shutil.copy(Path(media_files.__file__).parent / "project" / "version-1.dctw", folder / "a.dctw")
+
+
+def _write_model(folder: Path) -> None:
+    tables = [media_files.make_table(folder / f"take{k}.csv", 100, columns=2 + k) for k in range(2)]
+    request = Request("dctw", {"start": "line", "layers": "3-2", "rounds": 1})
+    model = model_of(execute(Document(tuple(Entry(Source(table)) for table in tables)), request, Progress()))
+    assert model
+    save_model(folder / "a.dctw-model", model)
+
+
+def _mutated_archive(data: bytes, chance: random.Random) -> bytes:
+    """Mostly a member is changed and packed again: otherwise nearly all would stop at the zip's checksum."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = {name: archive.read(name) for name in archive.namelist()}
+    except Exception:  # an earlier mutation broke it
+        members = {}
+    if not members or chance.random() < 0.15:
+        return _mutated(data, chance)
+    name = CONTENT if CONTENT in members and chance.random() < 0.7 else chance.choice(list(members))
+    if name == CONTENT and chance.random() < 0.7:
+        parts = re.split(rb'(?<=[:,\[])("[^"]*"(?!:)|[-\w.]+|\[[^][{}]*\])', members[name])
+        if values := range(1, len(parts), 2):
+            parts[chance.choice(values)] = chance.choice((parts[chance.choice(values)], chance.choice(_JSON)))
+        members[name] = b"".join(parts)
+    else:
+        members[name] = _mutated(members[name], chance)
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return packed.getvalue()
 
 
 def _mutated(data: bytes, chance: random.Random) -> bytes:
@@ -175,18 +224,19 @@ def fuzz(parser: str, folder: Path, seconds: float, seed: int) -> Outcome:
     parse, names = PARSERS[parser]
     chance, outcome = random.Random(f"{parser} {seed}"), Outcome()
     seeds = [(Path(name).suffix, (folder / name).read_bytes()) for name in names]
+    mutated = _mutated_archive if parser in ("project", "model") else _mutated
     (own := folder / parser).mkdir()
     for name in names:
         parse(Path(shutil.copy(folder / name, own)))
     pool: dict[object, tuple[str, bytes]] = dict(enumerate(seeds))
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
     signal.signal(signal.SIGPROF, _alarm)
-    end = time.monotonic() + seconds
-    while time.monotonic() < end:
+    began = time.process_time()
+    while time.process_time() < began + seconds:
         suffix, data = chance.choice(seeds if chance.random() < 0.5 else list(pool.values()))
         outcome.executions += 1
         # A new name each time, because opened recordings are remembered.
-        (path := own / f"input{outcome.executions}{suffix}").write_bytes(data := _mutated(data, chance))
+        (path := own / f"input{outcome.executions}{suffix}").write_bytes(data := mutated(data, chance))
         signal.setitimer(signal.ITIMER_PROF, _HANG_SECONDS)
         try:
             parse(path)
@@ -201,7 +251,7 @@ def fuzz(parser: str, folder: Path, seconds: float, seed: int) -> Outcome:
             signal.setitimer(signal.ITIMER_PROF, 0)
         for used in own.glob("input*"):
             used.unlink()
-    outcome.cpu_seconds = time.process_time()
+    outcome.cpu_seconds = time.process_time() - began
     return outcome
 
 
@@ -213,22 +263,26 @@ def _origin(error: BaseException) -> str:
 def main() -> int:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("parsers", nargs="*", default=list(PARSERS), help=", ".join(PARSERS))
-    options.add_argument("--seconds", type=float, default=600)
+    options.add_argument("--seconds", type=float, default=600, help="of CPU time, for each parser")
+    options.add_argument("--jobs", type=int, default=os.cpu_count(), help="how many parsers run at once")
     options.add_argument("--seed", type=int, default=0)
     given = options.parse_args()
     folder = Path(tempfile.mkdtemp(prefix="dctw-fuzz-"))
     _write_seeds(folder)
-    with ProcessPoolExecutor(len(given.parsers), multiprocessing.get_context("fork")) as workers:
-        runs = {name: workers.submit(fuzz, name, folder, given.seconds, given.seed) for name in given.parsers}
-    outcomes = {name: run.result() for name, run in runs.items()}
-    for name, outcome in outcomes.items():
-        print(
-            f"{name:11} {outcome.executions:9,} inputs {outcome.accepted:9,} accepted",
-            f"{outcome.cpu_seconds:5.0f} s of CPU {len(outcome.failures):3} failures",
-        )
-        for failure, kept in outcome.failures.items():
-            print(f"    {failure}: {kept}")
-    failed = any(outcome.failures for outcome in outcomes.values())
+    if "model" in given.parsers:
+        _write_model(folder)
+    failed, campaign = False, partial(fuzz, folder=folder, seconds=given.seconds, seed=given.seed)
+    with ProcessPoolExecutor(
+        given.jobs, multiprocessing.get_context("spawn"), max_tasks_per_child=1
+    ) as workers:
+        for name, outcome in zip(given.parsers, workers.map(campaign, given.parsers), strict=True):
+            print(
+                f"{name:11} {outcome.executions:9,} inputs {outcome.accepted:9,} accepted",
+                f"{outcome.cpu_seconds:5.0f} s of CPU {len(outcome.failures):3} failures",
+                *(f"\n    {failure}: {kept}" for failure, kept in outcome.failures.items()),
+                flush=True,
+            )
+            failed |= bool(outcome.failures)
     if not failed:
         shutil.rmtree(folder)
     return int(failed)

@@ -124,7 +124,7 @@ def entries_of(
                 raise InputError(
                     f"{setting.flag} takes {setting.form}, not '{value}'. {setting.help}"
                 ) from None
-            for index in _named(target, sources, numbers or range(1, len(sources) + 1), setting.flag):
+            for index in named(target, sources, numbers or range(1, len(sources) + 1), setting.flag):
                 chosen[index][name] = parsed
     return tuple(
         Entry(
@@ -135,7 +135,7 @@ def entries_of(
     )
 
 
-def _named(target: str, sources: Sequence[Source], numbers: Sequence[int], flag: str) -> list[int]:
+def named(target: str, sources: Sequence[Source], numbers: Sequence[int], flag: str) -> list[int]:
     found = [
         index
         for index, source in enumerate(sources)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from dctw_gui.core.alignment import Round
 from dctw_gui.core.errors import Cancelled
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,13 @@ class Progress:
         self.check()
         if self.listener:
             self.listener(Update(self._start + self._share * fraction, message, round))
+
+    def over(self, items: Iterable[T], count: int, message: str) -> Iterator[T]:
+        """Pass on `count` quick items, reporting now and then."""
+        for number, item in enumerate(items):
+            if number % 256 == 0:
+                self.report(number / count, message)
+            yield item
 
     def check(self) -> None:
         if self._stop.is_set():

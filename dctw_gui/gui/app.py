@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QApplication
 
 from dctw_gui.gui.demo import open_demo
+from dctw_gui.gui.state.memory import settings
 from dctw_gui.gui.state.workers import explain
 from dctw_gui.gui.window import Window
 
@@ -28,7 +29,8 @@ def run(paths: Sequence[str], demo: bool = False) -> int:
     window = Window()
     sys.excepthook = lambda _, error, __: window.session.warned.emit(explain(error))
     room = window.screen().availableSize()
-    if room.width() > window.width() and room.height() > window.height() + TITLE_BAR:
+    fits = room.width() > window.width() and room.height() > window.height() + TITLE_BAR
+    if fits or settings().contains("layout/geometry"):
         window.show()
     else:
         window.resize(room * 0.9)
@@ -37,4 +39,5 @@ def run(paths: Sequence[str], demo: bool = False) -> int:
         open_demo(window.session)
     if paths:
         window.files_given.emit(list(paths))
+    window.keeper.offer_recovery()
     return app.exec()

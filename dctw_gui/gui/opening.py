@@ -8,12 +8,15 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from dctw_gui.gui.keeping import Keeper
 from dctw_gui.gui.sidebar.source_dialogs import SettingDialog
+from dctw_gui.gui.state.memory import remember_files
 from dctw_gui.gui.state.session import Session
 from dctw_gui.gui.state.workers import explain
 from dctw_gui.media.recording import Motion
 from dctw_gui.media.source import SettingNeeded, Source
 from dctw_gui.project.document import Document, Entry
+from dctw_gui.project.project_file import is_project_file
 
 Other = tuple[Callable[[Path], bool], Callable[[list[Path]], object]]
 """A test for files that are no recordings, asked in the background, and what takes those files."""
@@ -28,9 +31,9 @@ class _Outcome:
 
 
 class Opener(QObject):
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, session: Session, keeper: Keeper, parent: QWidget) -> None:
         super().__init__(parent)
-        self._session, self._window = session, parent
+        self._session, self._keeper, self._window = session, keeper, parent
         self.others: list[Other] = []
         self._reading = 0
         self._afterwards: Callable[[], object] | None = None
@@ -46,7 +49,16 @@ class Opener(QObject):
         dialog.open()
 
     def open_paths(self, paths: Sequence[str]) -> None:
-        self.open_sources([Source.parse(path) for path in paths])
+        """A project among them is opened first, and the other files are added to it."""
+        sources = [Source.parse(path) for path in paths]
+        projects = [source.path for source in sources if is_project_file(source.path)]
+        add_others = partial(self.open_sources, [s for s in sources if s.path not in projects])
+        if len(projects) > 1:
+            self._session.warned.emit("A window holds one project. Open them one at a time.")
+        elif projects:
+            self._keeper.open(projects[0], add_others)
+        else:
+            add_others()
 
     def open_sources(self, sources: Sequence[Source]) -> None:
         if not sources:
@@ -76,6 +88,7 @@ class Opener(QObject):
             session.project.edit(
                 "Open recordings", _make_way(session.document).with_entries(*outcome.entries)
             )
+            remember_files(*(entry.source.path for entry in outcome.entries))
         ticked = sum(entry.included for entry in session.document.entries)
         session.told.emit("Press Enter to align." if ticked > 1 and outcome.entries else "")
         for problem in outcome.problems:

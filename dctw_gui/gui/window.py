@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import (
     QAction,
     QCloseEvent,
@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QTabWidget, QWidget
 
 from dctw_gui.gui import parts
+from dctw_gui.gui.keeping import Keeper
 from dctw_gui.gui.opening import Opener
 from dctw_gui.gui.state.session import Session
 from dctw_gui.gui.widgets.basics import column, framed
@@ -32,11 +33,13 @@ TOLD_MILLISECONDS = 10_000
 class Window(QMainWindow):
     files_given = Signal(list)
     """Paths that were dropped, chosen or given on the command line."""
+    closed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.session = Session(self)
-        self.opener = Opener(self.session, self)
+        self.keeper = Keeper(self.session, self)
+        self.opener = Opener(self.session, self.keeper, self)
         self.banner = Banner()
         self.tabs = QTabWidget()
         self.sidebar = column()
@@ -45,7 +48,8 @@ class Window(QMainWindow):
         self.bottom = column()
         """Where the transport and the timeline go."""
         self._body = QWidget()
-        self._layout_is_kept = False
+        self.layout_is_kept = False
+        self._may_close = False
         self._menus: dict[str, QMenu] = {}
         self._fresh_menus: set[str] = set()
         self._conditions: list[tuple[Callable[[bool], None], Callable[[], object]]] = []
@@ -104,13 +108,13 @@ class Window(QMainWindow):
 
     def suggest_bottom_height(self, pixels: int) -> None:
         """Give the bottom about that much of the window, unless the user has placed the divider."""
-        if not self._layout_is_kept:
+        if not self.layout_is_kept:
             total = sum(self._work.sizes())
             height = round(max(0.3 * total, min(pixels, 0.52 * total)))
             self._work.setSizes([total - height, height])
 
     def keep_layout(self) -> None:
-        self._layout_is_kept = True
+        self.layout_is_kept = True
 
     def release_focus(self) -> None:
         """End the typing in any field, so that its value counts and single keys work again."""
@@ -126,8 +130,23 @@ class Window(QMainWindow):
         self.files_given.emit([url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.hide()
-        self.session.close()
+        self.release_focus()
+        if not self._may_close and (self.keeper.unsaved or self.session.jobs.unfinished):
+            event.ignore()
+            self.keeper.before_dropping(self._close_as_agreed)
+        else:
+            self.closed.emit()
+            self.hide()
+            self.session.close()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.session.troubles.check()  # the user may have moved or edited files meanwhile
+        super().changeEvent(event)
+
+    def _close_as_agreed(self) -> None:
+        self._may_close = True
+        self.close()
 
     def _lay_out(self) -> None:
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical

@@ -32,6 +32,8 @@ class NumberGrid:
     values: Floats
     text_columns: tuple[str, ...]
     """The columns that were left out because they hold words."""
+    empty_line: int | None = None
+    """The first row of empty cells with numbers after it. It was skipped, but might stand for a frame."""
 
 
 def read_grid(sheet: Sheet, is_key_column: Callable[[str], object]) -> NumberGrid:
@@ -57,7 +59,20 @@ def read_grid(sheet: Sheet, is_key_column: Callable[[str], object]) -> NumberGri
         tuple(header[k] for k, use in zip(kept, used, strict=True) if use) if header else None,
         values if all(used) else values[:, used],
         tuple(named[k] or f"column {k + 1}" for k in sorted(worded)),
+        _empty_line(sheet, head[first - 1][0] if header else start, width),
     )
+
+
+def _empty_line(sheet: Sheet, start: int, width: int) -> int | None:
+    """A blank line has no cells, so it counts only in a single column that is not double-spaced."""
+    filler = sheet.separator + ' \t"'
+    empty = [k for k in range(start, len(sheet.lines)) if not sheet.lines[k].strip(filler)]
+    end = len(sheet.lines)
+    while empty and empty[-1] == end - 1:
+        end = empty.pop()
+    blanks_count = width == 1 and len(empty) < (end - start) // 2
+    spaces = " " if sheet.separator == "\t" else " \t"
+    return next((k + 1 for k in empty if blanks_count or sheet.lines[k].strip(spaces)), None)
 
 
 def read_numbers(

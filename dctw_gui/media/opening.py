@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dctw_gui.core.errors import InputError
 from dctw_gui.media.container import decoding, open_container, usable_streams
-from dctw_gui.media.reading import accessing, file_size
+from dctw_gui.media.reading import accessing, file_size, version_of
 from dctw_gui.media.recording import Recording
 from dctw_gui.media.selection import select
 from dctw_gui.media.sound import read_sound
@@ -58,23 +58,17 @@ _REMEMBERED = 16
 
 def open_recording(source: Source) -> Recording:
     """Open a file or a folder of pictures. Recent ones are remembered, so do not alter their arrays."""
-    return _selected(source, _version(source.path))
+    return _selected(source, version_of(source.path))
 
 
 def streams_of(path: Path) -> tuple[Stream, ...]:
     """The picture and the sound that a video or sound file offers. Other files have no streams."""
-    _version(path)
+    version_of(path)
     if path.is_dir() or path.suffix.lower() in _READERS:
         return ()
     _require_media(path)
     with open_container(path) as container:
         return tuple(usable_streams(container))
-
-
-def _version(path: Path) -> tuple[int, ...]:
-    with accessing(path):
-        status = path.stat()
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 @lru_cache(_REMEMBERED)

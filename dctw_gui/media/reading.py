@@ -97,3 +97,10 @@ def require_rising(path: Path, times: Floats) -> None:
         raise InputError(
             f"{path}: times must rise, but frame {back[0] + 2} is at {after:g} s, after one at {before:g} s."
         )
+
+
+def version_of(path: Path) -> tuple[int, ...]:
+    """Differs whenever the file has been written or replaced."""
+    with accessing(path):
+        status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -109,6 +109,10 @@ class Sound(Recording):
         """Like `samples`, but (samples, channels): the chosen channels kept apart."""
         return self.samples(rate)[:, None]
 
+    def blocks(self) -> Iterator[Floats]:
+        """`tracks` at the sound's own rate, a little at a time."""
+        yield self.tracks(self.rate)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Table(Framed):

@@ -53,6 +53,17 @@ def sign_continuous(rotations: Floats) -> Floats:
     return rotations * signs[..., None]
 
 
+def rotations_at(rotations: Floats, frames: Floats) -> Floats:
+    """At fractional frames: the short way from each frame to the next, at an even speed."""
+    low = frames.astype(np.intp)
+    before, after = rotations[low], rotations[np.minimum(low + 1, len(rotations) - 1)]
+    likeness = (before * after).sum(-1, keepdims=True)
+    turns, part = np.arccos(np.abs(likeness).clip(max=1)) / np.pi, (frames - low)[:, None, None]
+    mixed = before * (1 - part) * np.sinc((1 - part) * turns)
+    mixed += np.where(likeness < 0, -after, after) * part * np.sinc(part * turns)
+    return mixed / np.linalg.norm(mixed, axis=-1, keepdims=True)
+
+
 def world_rotations(parents: Sequence[int], rotations: Floats) -> Floats:
     """Parents come before their children, here and in every skeleton that the readers make."""
     world = rotations.copy()

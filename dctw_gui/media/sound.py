@@ -45,6 +45,15 @@ class SoundFile(Sound):
     def tracks(self, rate: int) -> Floats:
         return self._resampled(rate, mixed=False)
 
+    def blocks(self) -> Iterator[Floats]:
+        chosen, left = self.source.chosen(self.all_channels), self.frames
+        for planes in self._planes():
+            if not np.isfinite(planes).all():
+                raise InputError(f"{self.source.path}: some of its samples are NaN or infinite.")
+            yield planes[chosen, :left].T
+            if (left := left - planes.shape[1]) <= 0:
+                return
+
     def _resampled(self, rate: int, *, mixed: bool) -> Floats:
         chosen = self.source.chosen(self.all_channels)
         result = np.zeros((round(self.duration * rate), 1 if mixed else len(chosen)), np.float32)
@@ -59,16 +68,14 @@ class SoundFile(Sound):
             result[filled : filled + len(block)] = block
             filled += len(block)
 
-        for planes in self._blocks():
-            if not np.isfinite(planes).all():
-                raise InputError(f"{self.source.path}: some of its samples are NaN or infinite.")
-            append((planes[chosen].mean(0, keepdims=True) if mixed else planes[chosen]).T)
+        for block in self.blocks():
+            append(block.mean(1, keepdims=True) if mixed else block)
             if filled == len(result):
                 break
         append(result[:0], last=True)
         return result
 
-    def _blocks(self) -> Iterator[Floats]:
+    def _planes(self) -> Iterator[Floats]:
         """(channels, samples) from `start` on, with silence wherever the timestamps leave a gap."""
         position = None
         for seconds, planes in self._decoded():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,7 +31,7 @@ class Source:
     def parse(cls, text: str | Path) -> Source:
         """Read a path as users type it: `clip.mp4`, `clip.mp4#video` or `clip.mp4#audio`."""
         path, _, stream = str(text).rpartition("#")
-        if path and not Path(text).exists():
+        if path and not os.path.exists(text):  # noqa: PTH110 - unlike Path's, it takes a name that is too long
             if stream.lower() == "video":
                 return cls(Path(path), "video")
             if stream.lower() == "audio":

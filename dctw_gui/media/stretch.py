@@ -7,10 +7,36 @@ from collections.abc import Callable
 import numpy as np
 
 from dctw_gui.core.arrays import Floats
+from dctw_gui.media.recording import Sound
 
 _HOP_SECONDS = 0.02
 # A search of twice this covers one period of anything above 50 Hz.
 _REACH_SECONDS = 0.01
+# A map never goes back, and a grain looks back by far less than this.
+_KEPT_SECONDS = 1.0
+
+
+class SoundStream:
+    """Stands in for a sound's (samples, channels) while they are read forwards, and holds only a little."""
+
+    def __init__(self, sound: Sound) -> None:
+        self._blocks, self._margin = sound.blocks(), round(_KEPT_SECONDS * sound.rate)
+        self._first, self._kept = 0, next(self._blocks, np.zeros((0, 1), np.float32))
+        self.shape = sound.frames, self._kept.shape[1]
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __getitem__(self, part: slice) -> Floats:
+        end, pieces = self._first + len(self._kept), [self._kept]
+        if end < part.stop:
+            while end < part.stop + self._margin:
+                pieces.append(next(self._blocks, np.zeros((self._margin, self.shape[1]), np.float32)))
+                end += len(pieces[-1])
+                pieces = pieces if end > part.start - self._margin else []
+            self._kept = np.concatenate(pieces)[-(end - part.start + self._margin) :]
+            self._first = end - len(self._kept)
+        return self._kept[part.start - self._first : part.stop - self._first]
 
 
 class Stretcher:
@@ -27,14 +53,14 @@ class Stretcher:
 
     def __init__(
         self,
-        samples: Floats,
+        samples: Floats | SoundStream,
         rate: int,
         source_time: Callable[[Floats], Floats],
         *,
         start: float = 0.0,
         origin: float = 0.0,
     ) -> None:
-        self._samples = samples[:, None] if samples.ndim == 1 else samples
+        self._samples = samples[:, None] if isinstance(samples, np.ndarray) and samples.ndim == 1 else samples
         self._shape = samples.shape[1:]
         self._rate, self._source_time, self._start, self._origin = rate, source_time, start, origin
         self._hop, self._reach = max(1, round(_HOP_SECONDS * rate)), round(_REACH_SECONDS * rate)

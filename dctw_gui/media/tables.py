@@ -13,6 +13,7 @@ import numpy as np
 from dctw_gui.core.arrays import Floats
 from dctw_gui.core.errors import InputError
 from dctw_gui.core.files import replacing
+from dctw_gui.core.progress import Progress
 from dctw_gui.media.cells import read_sheet, write_csv
 from dctw_gui.media.numeric_text import read_grid
 from dctw_gui.media.reading import distinct, require_rising
@@ -59,12 +60,16 @@ def read_text_table(source: Source) -> Table:
         values = np.delete(values, 1, axis=1)
     elif header and set(map(_plain, header)) >= _OPENFACE_COLUMNS:
         header, values = _one_face(header, values, notes)
-    table = make_table(source, values, header)
+    table = make_table(source, values, header, empty_line=grid.empty_line)
     return replace(table, notes=(*notes, *table.notes))
 
 
 def make_table(
-    source: Source, values: Floats, header: Sequence[str] | None, rate: float | None = None
+    source: Source,
+    values: Floats,
+    header: Sequence[str] | None,
+    rate: float | None = None,
+    empty_line: int | None = None,
 ) -> Table:
     """Split columns into times and features. `rate` is the one that the file itself states, if any."""
     if values.size == 0:
@@ -96,6 +101,11 @@ def make_table(
                 UNIT_CHOICES,
             )
         clocks, times = [0], values[:, 0] * seconds_per(source.path, "", source.time_unit)
+    elif empty_line and not counters:
+        raise InputError(
+            f"{source.path}: line {empty_line} has only empty cells. With no time column, that could be a "
+            "missing frame or no frame at all. Write NaN in its cells, or delete the row."
+        )
     else:
         numbers = values[:, counters[0]] - values[0, counters[0]] if counters else np.arange(len(values))
         times = numbers / (rate or source.given_rate())
@@ -143,7 +153,9 @@ def _one_face(header: Sequence[str], values: Floats, notes: list[str]) -> tuple[
     return tuple(header[k] for k in kept), values[:, kept]
 
 
-def write_table(path: Path, table: Table, inputs: Iterable[Path] = ()) -> None:
+def write_table(
+    path: Path, table: Table, inputs: Iterable[Path] = (), progress: Progress | None = None
+) -> None:
     """Write CSV or TSV with the times first, or NPZ with the arrays `time` and `values`."""
     if path.suffix.lower() == ".npz":
         with replacing(path, inputs) as scratch, scratch.open("wb") as file:
@@ -153,4 +165,5 @@ def write_table(path: Path, table: Table, inputs: Iterable[Path] = ()) -> None:
         raise InputError(f"{path}: a table can be written as .csv, .tsv or .npz.")
     # NumPy's own scalars print float32 without the noise that widening it would add.
     rows = ((round(float(t), 9), *row) for t, row in zip(table.times, table.values, strict=True))
-    write_csv(path, chain([("time", *table.columns)], rows), inputs)
+    counted = (progress or Progress()).over(rows, table.frames, "Writing rows")
+    write_csv(path, chain([("time", *table.columns)], counted), inputs)

@@ -67,10 +67,7 @@ def _sheet(path: Path, folder: Path) -> Sheet:
 
 def _source(cell: str, folder: Path) -> Source:
     text = cell.replace("\\", "/")
-    try:
-        places = [Source.parse(base / os.path.expanduser(text)) for base in (folder, Path.cwd())]  # noqa: PTH111
-    except OSError:  # its row will report why the file cannot be read
-        return Source(folder / text)
+    places = [Source.parse(base / os.path.expanduser(text)) for base in (folder, Path.cwd())]  # noqa: PTH111
     return next(filter(_exists, places), places[0])
 
 

@@ -3,9 +3,12 @@
 import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
+from dctw_gui.core.errors import InputError
+from dctw_gui.media.reading import version_of
 from dctw_gui.project.document import Document, Entry
 
 Trouble = Literal["missing", "changed"]
@@ -29,12 +32,21 @@ def fingerprint(path: Path) -> str | None:
 
     A file over 16 MiB is sampled at even steps; for a folder, the names and sizes of its files count.
     """
-    digest = hashlib.sha256()
     try:
-        for part in _listing(path) if path.is_dir() else _samples(path):
-            digest.update(part)
-    except OSError:
+        return _digest(_listing(path)) if path.is_dir() else _file_digest(path, version_of(path))
+    except (OSError, InputError):
         return None
+
+
+@lru_cache(4096)
+def _file_digest(path: Path, version: tuple[int, ...]) -> str:
+    return _digest(_samples(path))
+
+
+def _digest(parts: Iterator[bytes]) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(part)
     return digest.hexdigest()[:32]
 
 

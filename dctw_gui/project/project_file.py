@@ -22,6 +22,10 @@ class Saved:
 PROJECT = Format("dctw project", 1, Saved)
 
 
+def is_project_file(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
 def write_project(path: Path, saved: Saved) -> None:
     write_archive(path, PROJECT, saved, [entry.source.path for entry in saved.document.entries])
 

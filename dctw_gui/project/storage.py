@@ -31,6 +31,10 @@ class Loaded:
     stamp: Stamp | None = None
     recovery: Recovery | None = None
 
+    def is_current(self) -> bool:
+        """Whether its file is still as it was read."""
+        return bool(self.recovery) or self.path is None or stamp(self.path) == self.stamp
+
 
 def load(source: Path | Recovery) -> Loaded:
     """Read a project file, or what a crash left. This is the slow part of opening, and suits any thread."""
@@ -58,8 +62,8 @@ class _State:
 class Storage:
     """Follows a `Project`, and journals its unsaved edits on a thread of its own until `close`.
 
-    `save`, `flush` and `troubles` read or write files and may be called from any thread. The other
-    methods change the project, so they belong to the thread that edits it.
+    `save`, `flush`, `troubles` and `accept_change` read or write files and may be called from any
+    thread. The other methods change the project, so they belong to the thread that edits it.
     """
 
     def __init__(self, project: Project) -> None:

@@ -1,10 +1,8 @@
-from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from dctw_gui.cli import common
-from dctw_gui.core.errors import InputError
 from dctw_gui.media.source import Source
 
 
@@ -21,21 +19,16 @@ def command(labels: Path, map_file: Path, origin: str, destination: str, output:
 
     A and B are named as in the map's header. The new tiers are marked as model-labelled.
     """
-    from dctw_gui.labels.formats import read_labels, write_labels
-    from dctw_gui.labels.transfer import losses, transfer
+    from dctw_gui.core.alignment import Alignment
+    from dctw_gui.export.aligned import Aligned
+    from dctw_gui.export.labels import write_carried_labels
+    from dctw_gui.labels.formats import read_labels
     from dctw_gui.media.map_file import read_map
-    from dctw_gui.media.opening import open_recording
+    from dctw_gui.project.document import Entry
 
     source, target = Source.parse(origin), Source.parse(destination)
-    inputs = [labels, map_file, source.path, target.path]
-    common.check_output(output, inputs)
-    time_map, tiers = read_map(map_file, [source, target]), read_labels(labels)
-    carried = [transfer(tier, time_map, 0, 1) for tier in tiers]
-    span, media = None, None
-    with suppress(
-        InputError
-    ):  # the map is enough; the recording only gives a TextGrid its length and ELAN its link
-        span, media = open_recording(target).span, target.path
-    write_labels(output, carried, span=span, media=media, inputs=inputs)
-    if note := losses(tiers, carried):
+    common.check_output(output, [labels, map_file, source.path, target.path])
+    alignment = Alignment(read_map(map_file, [source, target]))
+    entries = Entry(source, tiers=read_labels(labels)), Entry(target)
+    for note in write_carried_labels(output, Aligned(entries, alignment, (labels, map_file)), 0, 1):
         common.say(note)

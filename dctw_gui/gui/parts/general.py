@@ -8,11 +8,13 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QDialog, QFormLayout, QMenu, QMessageBox
 
 from dctw_gui.drawing.palette import DARK, LIGHT, Theme
+from dctw_gui.gui.state.memory import settings
 from dctw_gui.gui.widgets.basics import column, label, scrolled
 from dctw_gui.gui.widgets.theme import system_theme
 from dctw_gui.gui.window import TITLE, Window
 
 RANK = 1000
+THEMES = {"Colours of the system": None, "Light": LIGHT, "Dark": DARK}
 MOUSE = (
     ("Go to a moment", "Click or drag in the timeline; click the path or a sound"),
     ("Select a stretch", "Shift+drag in the timeline"),
@@ -31,14 +33,17 @@ def install(window: Window) -> None:
     window.add_action("File", "Quit", window.close, "Ctrl+Q")
     window.add_action("Help", "Keys and mouse", lambda: _list_keys(window), "F1")
     window.add_action("Help", f"About {TITLE}", lambda: _about(window))
-    chosen: Theme | None = None
+    chosen = THEMES.get(str(settings().value("theme")))
+    if chosen:
+        window.session.set_theme(chosen)
 
     def choose(theme: Theme | None) -> None:
         nonlocal chosen
         chosen = theme
+        settings().setValue("theme", next(name for name, each in THEMES.items() if each is theme))
         window.session.set_theme(theme or system_theme())
 
-    for text, theme in (("Colours of the system", None), ("Light", LIGHT), ("Dark", DARK)):
+    for text, theme in THEMES.items():
         window.add_action("View", text, partial(choose, theme), checked=partial(lambda t: chosen is t, theme))
     hints = QGuiApplication.styleHints()
     follow = hints.colorSchemeChanged.connect(lambda: choose(chosen))

@@ -13,10 +13,11 @@ from dctw_gui.gui.players.region_tools import RegionTools
 from dctw_gui.gui.players.scrolling import CurvePlayer, SoundPlayer
 from dctw_gui.gui.state.library import Media
 from dctw_gui.gui.state.session import Session
-from dctw_gui.gui.state.sync import EDGE_SECONDS, Sync
+from dctw_gui.gui.state.sync import Sync
 from dctw_gui.gui.widgets.basics import ShortLabel, clock_text, column, empty_note, label, row, tool_button
 from dctw_gui.gui.widgets.view import View
 from dctw_gui.media.recording import Framed
+from dctw_gui.project.following import EDGE_SECONDS
 
 PLAYERS: dict[str, type[Player]] = {
     "video": PicturePlayer,

@@ -1,15 +1,18 @@
 """The list of recordings."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QPushButton
 
 from dctw_gui.features.recipe import AUTO
 from dctw_gui.gui.sidebar.source_dialogs import PartDialog
 from dctw_gui.gui.state.session import Session
-from dctw_gui.gui.widgets.basics import ShortLabel, clock_text, column, label, row, tip, tool_button
+from dctw_gui.gui.widgets.asking import ask_which_file
+from dctw_gui.gui.widgets.basics import ShortLabel, clock_text, column, framed, label, row, tip, tool_button
 from dctw_gui.gui.widgets.cards import Card, CardList
 from dctw_gui.gui.widgets.choices import Choice, Dropdown
 from dctw_gui.gui.widgets.theme import set_role
@@ -19,11 +22,17 @@ from dctw_gui.media.source import SettingNeeded, Source, Stream
 from dctw_gui.project.document import Entry
 
 STREAMS = (Choice("video", "Picture"), Choice("audio", "Sound"))
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pbm", ".pgm", ".ppm", ".webp")
+"""Choosing one picture of a series stands for its folder."""
+TROUBLES = {
+    "missing": "Missing: it was moved, deleted or locked. Its labels and runs are kept.",
+    "changed": "Changed since it was added. Its labels and runs may no longer fit.",
+}
 
 
 class RecordingsPanel(View):
     def __init__(self, session: Session, choose_files: Callable[[], object]) -> None:
-        super().__init__(session, session.selection_changed)
+        super().__init__(session, session.selection_changed, session.troubles.changed)
         self.list = CardList(
             partial(RecordingCard, session), "Video, sound, motion capture or tables of numbers."
         )
@@ -53,11 +62,23 @@ class RecordingCard(Card):
         self._trim = self.menu.addAction("Trim to the selection", self._trim_to_selection)
         self._twin = self.menu.addAction("", self._add_other_stream)
         self._unregion = self.menu.addAction("Forget the drawn region", self._forget_region)
+        self.menu.addAction("Relink…", self._relink)
+        relink, self._accept = QPushButton("Relink…"), QPushButton("Accept")
+        relink.setToolTip("Choose the file where it is now")
+        relink.clicked.connect(self._relink)
+        self._accept.setToolTip("Use the file as it now is")
+        self._accept.clicked.connect(lambda: session.troubles.accept_change(entry_id))
+        self._trouble = label(role="warning", wrap=True)
+        self._mending = framed(column(self._trouble, row(relink, self._accept, None), spacing=3), "")
         self.menu.addSeparator()
         self.menu.addAction("Remove", lambda: remove_entry(session, entry_id))
         self.clicked.connect(lambda: session.select(entry_id))
         head = row(self._tick, self._letter, (self._name, 1), self.menu_button, spacing=5)
-        self.setLayout(column(head, self._facts, row(self._stream, (self._features, 1)), margin=6, spacing=3))
+        self.setLayout(
+            column(
+                head, self._mending, self._facts, row(self._stream, (self._features, 1)), margin=6, spacing=3
+            )
+        )
 
     @property
     def _entry(self) -> Entry:
@@ -78,6 +99,11 @@ class RecordingCard(Card):
             else media.problem or "Opening…"
         )
         set_role(self._facts, "warning" if media.problem else "muted")
+        trouble = session.troubles.by_entry.get(entry.id)
+        self._trouble.setText(TROUBLES[trouble] if trouble else "")
+        self._mending.setVisible(bool(trouble))
+        self._accept.setVisible(trouble == "changed" and recording is not None)
+        self._facts.setVisible(trouble != "missing")
         used = self._recipe_used()
         recipes = [Choice(r.name, r.title, r.summary) for r in media.recipes]
         titles = {recipe.value: recipe.text for recipe in recipes}
@@ -98,6 +124,17 @@ class RecordingCard(Card):
 
     def _change(self, step: str, **changes: object) -> None:
         self._session.change_entry(step, self._id, **changes)
+
+    def _relink(self) -> None:
+        session, lost = self._session, self._entry.source.path
+
+        def relink(path: Path) -> None:
+            is_series = not lost.suffix and path.suffix.lower() in PICTURE_SUFFIXES
+            session.storage.relink(self._id, path.parent if is_series else path)
+            session.troubles.check()
+
+        folder = next((folder for folder in lost.absolute().parents if os.access(folder, os.R_OK)), None)
+        ask_which_file(self.window(), f"Where is {lost.name}?", folder, relink)
 
     def _choose_recipe(self, recipe: str) -> None:
         self._change("Change features", features=replace(self._entry.features, recipe=recipe))

@@ -1,7 +1,8 @@
 """The recordings behind the entries, and their previews. All is read in the background."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -110,6 +111,13 @@ class Library(QObject):
 
     def __getitem__(self, source: Source) -> Media:
         return self._media[source]
+
+    def reopen(self, paths: Collection[Path]) -> None:
+        sources = list(self._media)
+        if any(source.path in paths for source in sources):
+            self.keep(source for source in sources if source.path not in paths)
+            self.keep(sources)
+            self.opened.emit()
 
     def keep(self, sources: Iterable[Source]) -> None:
         """Open these, and forget all others."""

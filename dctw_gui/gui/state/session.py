@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,14 @@ from dctw_gui.gui.state.jobs import Jobs
 from dctw_gui.gui.state.library import Library, Media
 from dctw_gui.gui.state.runner import Runner
 from dctw_gui.gui.state.sync import Sync
+from dctw_gui.gui.state.troubles import Troubles
 from dctw_gui.gui.state.workers import Workers
+from dctw_gui.media.folders import own_folder
 from dctw_gui.media.recording import Framed
 from dctw_gui.project.document import Document, Entry, Run
 from dctw_gui.project.pins import bent
 from dctw_gui.project.project import Change, Project
+from dctw_gui.project.storage import Storage
 
 SOUND_STEP = 0.01
 """Seconds in one step through a recording that has no frames."""
@@ -50,11 +54,15 @@ class Session(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.project = Project()
+        self.storage = Storage(self.project)
         self.clock = Clock(self)
         self.workers = Workers(self)
         self.jobs = Jobs(self)
         self.library = Library(self.workers, self)
         self.runner = Runner(self.project, self.jobs, self)
+        self.troubles = Troubles(self.project, self.storage, self.library, self.workers, self)
+        self.last_folder: Path | None = None
+        """Where the last export went."""
         self.theme: Theme = LIGHT
         self.run: Run | None = None
         """The current run; a copy with the same id, if its map had to be bent through the pins."""
@@ -73,6 +81,7 @@ class Session(QObject):
         self._chosen_heard: str | None = None
         self.project.changed.connect(self._follow_document)
         self.library.opened.connect(self._settle)
+        self.storage.autosave_failed.connect(self.warned.emit)
         self.workers.failed.connect(self.warned)
         self.jobs.failed.connect(self.warned)
         self.jobs.cancelled.connect(lambda title: self.told.emit(f"Stopped: {title}"))
@@ -80,6 +89,19 @@ class Session(QObject):
     @property
     def document(self) -> Document:
         return self.project.document
+
+    @property
+    def files(self) -> list[Path]:
+        """The project's file and its recordings, which no export may overwrite."""
+        own = [self.storage.path] if self.storage.path else []
+        return [*own, *(entry.source.path for entry in self.document.entries)]
+
+    @property
+    def usual_folder(self) -> Path:
+        """Where a file dialog starts: never in the cache, where the demo's recordings are."""
+        folders = (path.absolute().parent for path in self.files)
+        lasting = (folder for folder in folders if not folder.is_relative_to(own_folder("cache")))
+        return self.last_folder or next(lasting, Path.cwd())
 
     def has(self, entry_id: str) -> bool:
         return any(entry.id == entry_id for entry in self.document.entries)
@@ -177,6 +199,7 @@ class Session(QObject):
         self.clock.pause()
         self.jobs.close()
         self.workers.close()
+        self.storage.close()
         self.closing.emit()
 
     def _follow_document(self, change: Change) -> None:

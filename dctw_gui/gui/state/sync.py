@@ -7,9 +7,7 @@ from numpy.typing import ArrayLike
 
 from dctw_gui.core.arrays import Floats
 from dctw_gui.project.document import Run
-
-EDGE_SECONDS = 0.1
-"""A map ends where the last frame begins, so this much beyond a match still counts as matched."""
+from dctw_gui.project.following import follow
 
 
 @dataclass(frozen=True)
@@ -38,16 +36,5 @@ class Sync:
         moments = np.asarray(seconds, dtype=float)
         if not (self.run and source and target and self.joins(source) and self.joins(target)):
             return moments
-        time_map = self.run.alignment.time_map
         columns = self.run.entries.index(source), self.run.entries.index(target)
-        result = time_map.convert(moments, *columns)
-        if np.isfinite(result).all():
-            return result
-        edges = time_map.matched_spans(*columns).ravel()
-        if len(edges) == 0:
-            return result
-        nearest = edges[np.abs(moments[..., None] - edges).argmin(-1)]
-        close = np.abs(moments - nearest) <= EDGE_SECONDS
-        if hold:
-            nearest = np.where(close, nearest, edges[(np.searchsorted(edges, moments) - 1).clip(0)])
-        return np.where(np.isnan(result) & (close | hold), time_map.convert(nearest, *columns), result)
+        return follow(self.run.alignment.time_map, moments, *columns, hold=hold)

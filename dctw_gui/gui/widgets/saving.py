@@ -1,32 +1,54 @@
 """Asking where to write a file, and writing it in the background."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
+from dctw_gui.core.files import refuse_overwriting
+from dctw_gui.core.progress import Progress
 from dctw_gui.gui.state.session import Session
+from dctw_gui.gui.widgets.asking import ask_where_to_write
+
+Export = Callable[[Path, Progress], Sequence[str] | None]
+"""Writes a file, and may return notes for the user."""
 
 
 def ask_and_write(
     session: Session, parent: QWidget, name: str, formats: Mapping[str, str], write: Callable[[Path], object]
 ) -> None:
+    """As `ask_and_export`, for a file that is quick to write."""
+
+    def export(path: Path, _: Progress) -> None:
+        write(path)
+
+    ask_and_export(session, parent, name, formats, export)
+
+
+def ask_and_export(
+    session: Session, parent: QWidget, name: str, formats: Mapping[str, str], export: Export
+) -> None:
     """`name` is suggested, with the first of `formats`, which give a title for each suffix."""
-    entries = session.document.entries
-    filters = {f"{title} (*{suffix})": suffix for suffix, title in formats.items()}
-    dialog = QFileDialog(parent, "Export", str(entries[0].source.path.parent) if entries else "")
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setNameFilters(list(filters))
-    dialog.setDefaultSuffix(next(iter(formats)))
-    dialog.selectFile(name + next(iter(formats)))
-    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+    ask_where_to_write(
+        parent,
+        "Export",
+        session.usual_folder / name,
+        formats,
+        lambda path: start_export(session, path, export),
+    )
 
-    def start(chosen: str) -> None:
-        path = Path(chosen)
-        session.jobs.start(
-            f"Writing {path.name}", lambda _: write(path), lambda _: session.told.emit(f"Wrote {path}")
-        )
 
-    dialog.fileSelected.connect(start)
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
+def start_export(session: Session, path: Path, export: Export) -> None:
+    inputs = session.files
+
+    def work(progress: Progress) -> Sequence[str] | None:
+        refuse_overwriting(path, inputs)
+        return export(path, progress)
+
+    def done(notes: Sequence[str] | None) -> None:
+        session.told.emit(f"Wrote {path}")
+        if notes:
+            session.warned.emit(" ".join([f"Wrote {path.name}.", *notes]))
+
+    session.last_folder = path.parent
+    session.jobs.start(f"Writing {path.name}", work, done)

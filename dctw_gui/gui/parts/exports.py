@@ -1,0 +1,54 @@
+"""The Export menu."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from dctw_gui.gui.window import Window
+
+if TYPE_CHECKING:
+    from dctw_gui.gui.exporting.actions import Exports
+
+RANK = 900
+MENU = "Export"
+
+
+def install(window: Window) -> None:
+    session = window.session
+
+    def labelled() -> bool:
+        return bool(session.run and any(session.document.entry(key).tiers for key in session.run.entries))
+
+    def add(
+        text: str,
+        start: Callable[[Exports], None],
+        *keys: str,
+        when: Callable[[], object] = lambda: session.run,
+    ) -> None:
+        def triggered() -> None:  # the writers are slow to import
+            session.workers.submit(
+                window,
+                lambda: import_module("dctw_gui.gui.exporting.actions"),
+                lambda actions: when() and start(actions.Exports(session, window)),
+            )
+
+        window.add_action(MENU, text, triggered, *keys, enabled=when)
+
+    def export_plots() -> None:
+        from dctw_gui.gui.exporting.plots import export_plots
+
+        export_plots(window)
+
+    add("Video with sound…", lambda exports: exports.video(), "Ctrl+E")
+    add("A re-timed recording…", lambda exports: exports.retimed())
+    window.menu(MENU).addSeparator()
+    add("Time map…", lambda exports: exports.time_map())
+    add("Frame-to-frame table…", lambda exports: exports.frames())
+    add("Aligned features…", lambda exports: exports.features())
+    window.menu(MENU).addSeparator()
+    add("Labels for another recording…", lambda exports: exports.carried_labels(), when=labelled)
+    add("Durations of the labels…", lambda exports: exports.durations(), when=labelled)
+    window.menu(MENU).addSeparator()
+    window.add_action(MENU, "The plot in view…", export_plots, "Ctrl+Shift+E")

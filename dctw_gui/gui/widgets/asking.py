@@ -1,0 +1,68 @@
+"""Dialogs that do not block: their answers go to callbacks."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
+
+from dctw_gui.gui.widgets.basics import column, label
+
+Role = QDialogButtonBox.ButtonRole
+
+
+def ask(
+    parent: QWidget,
+    question: str,
+    details: str,
+    answers: Mapping[str, Callable[[], object]],
+    refusal: str = "Cancel",
+) -> QDialog:
+    """The first answer is the default, and should be the safe one. `refusal`, like Esc, does nothing."""
+    dialog, buttons = QDialog(parent), QDialogButtonBox()
+    dialog.setWindowTitle("DCTW")
+    dialog.setFixedWidth(460)
+    dialog.setLayout(
+        column(
+            label(question, "strong", wrap=True), label(details, wrap=True), buttons, margin=16, spacing=12
+        )
+    )
+    for number, (text, act) in enumerate(answers.items()):
+        button = buttons.addButton(text, Role.DestructiveRole if number else Role.AcceptRole)
+        button.setDefault(number == 0)
+        button.clicked.connect(dialog.accept)
+        button.clicked.connect(lambda _=False, act=act: act())
+    buttons.addButton(refusal, Role.RejectRole).clicked.connect(dialog.reject)
+    buttons.buttons()[0].setFocus()
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+    return dialog
+
+
+def ask_which_file(
+    parent: QWidget, title: str, folder: Path | None, chosen: Callable[[Path], object], kinds: str = ""
+) -> QFileDialog:
+    """`kinds` reads like "Tables (*.csv)"."""
+    dialog = QFileDialog(parent, title, str(folder or ""), kinds)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _opened(dialog, chosen)
+
+
+def ask_where_to_write(
+    parent: QWidget, title: str, suggested: Path, formats: Mapping[str, str], chosen: Callable[[Path], object]
+) -> None:
+    """`suggested` gets the first suffix of `formats`, which give a title for each."""
+    filters, usual = {f"{text} (*{suffix})": suffix for suffix, text in formats.items()}, next(iter(formats))
+    dialog = QFileDialog(parent, title, str(suggested.parent))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(list(filters))
+    dialog.setDefaultSuffix(usual)
+    dialog.selectFile(suggested.name + usual)
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(filters[kind]))
+    _opened(dialog, chosen)
+
+
+def _opened(dialog: QFileDialog, chosen: Callable[[Path], object]) -> QFileDialog:
+    dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+    return dialog
