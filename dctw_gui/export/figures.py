@@ -4,22 +4,23 @@ Plots are widgets, so their figures are drawn on the GUI thread.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QPaintDevice, QPainter
+from PySide6.QtCore import QBuffer, QObject, QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QImage, QPaintDevice, QPainter, QPen, QTransform
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QGraphicsItem
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QStyleOptionGraphicsItem
 
 from dctw_gui.core.errors import InputError
 from dctw_gui.core.files import replacing
 
 FIGURE_FORMATS = {".png": "Picture", ".svg": "Vector drawing"}
 PNG_SCALE = 3
+CLIPS_CHILDREN = QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape
 SCREEN_ONLY = "screen_only"
 """Plot items with this Qt property, such as playheads, are left out of figures."""
 
@@ -97,7 +98,7 @@ def _save(path: Path, content: Callable[[str], bytes], inputs: Iterable[Path]) -
 
 
 def _svg(drawing: Drawing) -> bytes:
-    buffer, vectors = QBuffer(), QSvgGenerator()
+    buffer, vectors = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the first with clipping
     vectors.setOutputDevice(buffer)
     vectors.setSize(drawing.size)
     vectors.setViewBox(QRect(QPoint(), drawing.size))
@@ -121,34 +122,51 @@ def _png(image: QImage) -> bytes:
     return bytes(buffer.data().data())
 
 
+class _PrintPainter(QPainter):
+    """A plot's pens count in the device's own pixels, and would draw hairlines in an enlarged picture."""
+
+    def setPen(self, pen: Any) -> None:
+        if isinstance(pen, QPen) and pen.isCosmetic():
+            pen = QPen(pen)
+            pen.setWidthF((pen.widthF() or 1) * self.device().devicePixelRatioF())
+        super().setPen(pen)
+
+
 def _paint(device: QPaintDevice, drawing: Drawing) -> None:
-    with QPainter(device) as painter:
+    with _PrintPainter(device) as painter:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         drawing.paint(painter)
 
 
 def _paint_plot(painter: QPainter, plot: pg.PlotWidget, corner: QPoint) -> None:
-    with _for_print(plot.scene().items()):
-        plot.render(painter, QRectF(corner, plot.size()), plot.rect())
+    """Item by item: the view's own `render` draws cached items as pictures, and clips an SVG wrongly."""
+    to_page = plot.viewportTransform() * QTransform.fromTranslate(corner.x(), corner.y())
+    whole = QRectF(corner, plot.size())
+    painter.setClipRect(whole)
+    painter.fillRect(whole, plot.backgroundBrush())
+    plot.scene().prepareForPaint()
+    for item in plot.scene().items(Qt.SortOrder.AscendingOrder):
+        family = list(_with_ancestors(item))
+        if item.isVisible() and not any(
+            isinstance(own, QObject) and own.property(SCREEN_ONLY) for own in family
+        ):
+            frames = [own for own in family[1:] if own.flags() & CLIPS_CHILDREN]
+            option = QStyleOptionGraphicsItem()
+            option.exposedRect = item.boundingRect()
+            painter.save()
+            painter.setClipRect(to_page.mapRect(frames[0].sceneBoundingRect()) & whole if frames else whole)
+            painter.setTransform(item.deviceTransform(to_page))
+            painter.setOpacity(item.effectiveOpacity())
+            if isinstance(item, pg.ScatterPlotItem):  # or its dots would be small pictures
+                item.setExportMode(True, {"antialias": True})
+                item.paint(painter, option, plot)
+                item.setExportMode(False)
+            elif not item.flags() & QGraphicsItem.GraphicsItemFlag.ItemHasNoContents:
+                item.paint(painter, option, plot)
+            painter.restore()
 
 
-@contextmanager
-def _for_print(items: Sequence[QGraphicsItem]) -> Iterator[None]:
-    """Cached items would come out as coarse pictures, not as lines and text."""
-    modes = [item.cacheMode() for item in items]
-    hidden = [
-        item
-        for item in items
-        if isinstance(item, pg.GraphicsObject) and item.property(SCREEN_ONLY) and item.isVisible()
-    ]
-    for item in items:
-        item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
-    for item in hidden:
-        item.hide()
-    try:
-        yield
-    finally:
-        for item, mode in zip(items, modes, strict=True):
-            item.setCacheMode(mode)
-        for item in hidden:
-            item.show()
+def _with_ancestors(item: QGraphicsItem | None) -> Iterator[QGraphicsItem]:
+    while item is not None:
+        yield item
+        item = item.parentItem()

@@ -116,7 +116,7 @@ def _errors(maps: Sequence[TimeMap], truth: TimeMap, recordings: Sequence[Record
     rate = min((own.frame_rate for own in recordings if isinstance(own, Framed)), default=SOUND_RATE)
     clocks = [own.span[0] + np.arange(max(2, round(own.duration * rate))) / rate for own in recordings]
     true_path = _frame_by_frame(truth, clocks)
-    rows = np.column_stack([truth.convert(clocks[0], 0, column) for column in range(truth.count)])
+    rows = np.column_stack([truth.convert(clocks[0].round(6), 0, column) for column in range(truth.count)])
     firsts, lasts = np.array([clock[[0, -1]] for clock in clocks]).T
     truth = TimeMap(np.where((rows >= firsts - 1 / rate) & (rows <= lasts + 1 / rate), rows, np.nan))
     return [

@@ -15,12 +15,13 @@ from dctw_gui.export.figures import PNG_SCALE, SCREEN_ONLY, as_shown, save_drawi
 
 @pytest.fixture
 def plot(qtbot):
-    """As in the window: a cached blue curve, and a red playhead."""
+    """As in the window: a cached blue curve, a dot, and a red playhead."""
     plot = new_plot()
     qtbot.addWidget(plot)
     style_plot(plot, LIGHT, "a <b> (s)", "b (s)")
     curve = plot.plot([0, 1], [0, 1], pen=pg.mkPen("#0000ff", width=3))
     curve.curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+    plot.addItem(pg.ScatterPlotItem([0.2], [0.8], brush="#00ff00"))
     plot.playhead = plot.addLine(x=0.5, pen=pg.mkPen("#ff0000", width=3))
     plot.playhead.setProperty(SCREEN_ONLY, True)
     plot.resize(300, 200)
@@ -35,7 +36,7 @@ def test_an_svg_has_lines_and_text_but_no_playhead(plot, tmp_path):
     strokes = {element.get("stroke") for element in root.iter()}
     assert "#0000ff" in strokes and "#ff0000" not in strokes
     assert "a <b> (s)" in "".join(root.itertext())
-    assert not root.findall(".//{*}image")
+    assert root.findall(".//{*}clipPath") and not root.findall(".//{*}image")
     assert plot.playhead.isVisible()
 
 
@@ -45,6 +46,7 @@ def test_a_png_can_be_written_later_on_another_thread(plot, tmp_path):
         pool.submit(write, tmp_path / "plot.png").result()
     pixels = np.array(Image.open(tmp_path / "plot.png").convert("RGB"))
     assert pixels.shape == (200 * PNG_SCALE, 300 * PNG_SCALE, 3)
-    assert (pixels == (0, 0, 255)).all(2).any() and not (pixels == (255, 0, 0)).all(2).any()
+    assert (pixels[:, 450] == (0, 0, 255)).all(1).sum() >= 3 * PNG_SCALE
+    assert not (pixels == (255, 0, 0)).all(2).any()
     with pytest.raises(InputError, match=r"\.png or \.svg"):
         write(tmp_path / "plot.pdf")
