@@ -87,3 +87,12 @@ def test_a_model_trained_without_labels_aligns_but_does_not_label():
     dctw("train", "a.csv", "b.csv", "-m", "dctw", "--start", "line", "--rounds", "2", "-o", "model")
     assert strict_json(dctw("align", "d.csv", "c.csv", "--model", "model", "--json"))["method"] == "dctw"
     assert "without labels" in dctw("label", "c.csv", "--model", "model", "-o", "o.txt", status=2).stderr
+
+
+def test_columns_in_another_order_give_the_same_labels():
+    dctw("train", "a.csv", "--labels", "a.txt", "-m", "datw", "-o", "model")
+    rows = [line.split(",") for line in Path("c.csv").read_text().splitlines()]
+    Path("turned.csv").write_text("\n".join(",".join([row[0], *row[:0:-1]]) for row in rows))
+    for name in ("c", "turned"):
+        dctw("label", f"{name}.csv", "--model", "model", "-o", f"{name}.txt")
+    assert Path("turned.txt").read_text() == Path("c.txt").read_text()

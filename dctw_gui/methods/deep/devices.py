@@ -20,14 +20,15 @@ def find_device(name: str) -> torch.device:
 
 
 def on_device(name: str, work: Callable[[torch.device], Alignment]) -> Alignment:
-    """Do the work on the named device, and again on the CPU if the GPU's memory runs out."""
+    """Do the work on the named device, and again on the CPU if the GPU cannot do it."""
     device = find_device(name)
     try:
         with torch.enable_grad():
             return replace(work(device), device=device.type)
     except RuntimeError as error:
-        # MPS has no error type of its own for this.
-        if device.type == "cpu" or "out of memory" not in str(error):
+        full = "out of memory" in str(error)  # MPS has no error type of its own for this
+        if device.type == "cpu" or not (full or isinstance(error, NotImplementedError)):
             raise
+    cause = "ran out of memory" if full else "lacks an operation that is needed"
     alignment = on_device("cpu", work)
-    return replace(alignment, notes=(*alignment.notes, "The GPU ran out of memory, so this ran on the CPU."))
+    return replace(alignment, notes=(*alignment.notes, f"The GPU {cause}, so this ran on the CPU."))

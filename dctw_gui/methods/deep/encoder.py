@@ -20,6 +20,7 @@ ACTIVATION_NAMES = ("leaky", "relu", "tanh", "sigmoid")
 FILTERS = 32
 CONV_LAYERS = 2
 MOST_CONTEXT = 64
+MOST_NAMES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,8 @@ def pooled_size(picture_shape: tuple[int, int]) -> int:
 
 
 def model_with(method: str, encoders: Sequence[Encoder], **settings: Any) -> Model:
-    described, arrays = [], {}
+    described = []
+    arrays: dict[str, Floats] = {}
     for number, encoder in enumerate(encoders):
         inputs = encoder.inputs
         described.append(
@@ -50,6 +52,7 @@ def model_with(method: str, encoders: Sequence[Encoder], **settings: Any) -> Mod
                 "context": list(inputs.context),
                 "picture_shape": list(inputs.picture_shape or ()),
                 "beside_course": inputs.beside_course,
+                "names": list(inputs.names),
                 "activation": encoder.activation,
                 "layers": len(encoder.layers),
             }
@@ -72,15 +75,15 @@ def encoders_of(model: Model) -> list[Encoder]:
 
 def matching(encoders: Sequence[Encoder], features: Sequence[Features]) -> list[int]:
     """The encoder for each recording. Of several that suit it, the one trained on what is most like it."""
-    misfits = np.array(
-        [[e.inputs.misfit(own) if e.inputs.suits(own) else np.inf for e in encoders] for own in features]
-    )
+    misfits = np.array([[encoder.inputs.misfit(own) for encoder in encoders] for own in features])
     for own, row in zip(features, misfits, strict=True):
         if np.isinf(row).all():
-            kinds = ", ".join(dict.fromkeys(_kind(e.inputs.space, e.inputs.channels) for e in encoders))
+            kinds = ", ".join(
+                dict.fromkeys(_kind(e.inputs.space, e.inputs.channels, e.inputs.names) for e in encoders)
+            )
             raise InputError(
                 f"{own.name}: the model was not trained on this kind of recording, or on these channels. "
-                f"It knows {kinds}; this is {_kind(own.space, own.values.shape[1])}."
+                f"It knows {kinds}; this is {_kind(own.space, own.values.shape[1], own.channels)}."
             )
     chosen = misfits.argmin(1)
     if len(features) == len(encoders):  # most likely one of each; where nothing tells, in the same order
@@ -91,8 +94,9 @@ def matching(encoders: Sequence[Encoder], features: Sequence[Features]) -> list[
     return chosen.tolist()
 
 
-def _kind(space: str, channels: int) -> str:
-    return f"'{space}' ({channels} channels)"
+def _kind(space: str, channels: int, names: Sequence[str]) -> str:
+    listed = ": " + ", ".join(names[:MOST_NAMES]) + " and more" * (len(names) > MOST_NAMES) if names else ""
+    return f"'{space.partition(':')[0]}' ({channels} channels{listed})"
 
 
 def _read(key: str, described: Mapping[str, Any], arrays: Mapping[str, Floats]) -> Encoder:
@@ -102,7 +106,15 @@ def _read(key: str, described: Mapping[str, Any], arrays: Mapping[str, Floats]) 
     context, rate = tuple(map(int, described["context"])), float(described["rate"])
     shape = (height, width) if height else None
     inputs = Inputs(
-        str(described["space"]), channels, rate, axes, covariance, context, shape, described["beside_course"]
+        str(described["space"]),
+        channels,
+        rate,
+        axes,
+        covariance,
+        context,
+        shape,
+        described["beside_course"],
+        tuple(map(str, described["names"])),
     )
     layers = tuple(
         (arrays[f"{key}.weight{depth}"], arrays[f"{key}.bias{depth}"]) for depth in range(described["layers"])
@@ -111,6 +123,7 @@ def _read(key: str, described: Mapping[str, Any], arrays: Mapping[str, Floats]) 
         0 < rate < math.inf
         and 0 < len(context) <= MOST_CONTEXT
         and max(map(abs, context)) < 2**20
+        and len(inputs.names) in (0, channels)
         and covariance.shape == (components, components)
         and described["activation"] in ACTIVATION_NAMES
         and (not shape or (height > 0 and height * width == channels and context == (0,)))

@@ -35,6 +35,8 @@ class Inputs:
     picture_shape: tuple[int, int] | None = None
     beside_course: int | None = None
     """If given, the network gets the recording's `_course` and only this many of the components."""
+    names: tuple[str, ...] = ()
+    """Of the channels, if they have any."""
 
     @classmethod
     def fitted(
@@ -47,7 +49,8 @@ class Inputs:
         variances = (sample @ axes).var(0)
         axes = axes / np.sqrt(variances + max(floor, 1e-6) * variances.mean())
         axes = (axes / (sample @ axes).std()).astype(np.float32)
-        return cls(group[0].space, len(axes), rate, axes, _covariance(sample @ axes), tuple(context))
+        first, covariance = group[0], _covariance(sample @ axes)
+        return cls(first.space, len(axes), rate, axes, covariance, tuple(context), names=first.channels)
 
     @property
     def width(self) -> int:
@@ -55,6 +58,15 @@ class Inputs:
             return self.channels
         kept = self.axes[:, : self.beside_course].shape[1]
         return (kept if self.beside_course is None else kept + COURSE_CHANNELS) * len(self.context)
+
+    def in_order(self, features: Features) -> Features:
+        """A table with the same columns in another order, put in the order of training."""
+        own, wanted = ([name.lower() for name in names] for names in (features.channels, self.names))
+        same_recipe = features.space.partition(":")[0] == self.space.partition(":")[0]
+        if own == wanted or not same_recipe or sorted(own) != sorted(set(wanted)):
+            return features
+        values = features.values[:, [own.index(name) for name in wanted]]
+        return replace(features, values=values, space=self.space, channels=self.names)
 
     def suits(self, features: Features) -> bool:
         return (features.space, features.values.shape[1]) == (self.space, self.channels)
@@ -64,7 +76,10 @@ class Inputs:
         return replace(self, covariance=_covariance(_centred(features) @ self.axes))
 
     def misfit(self, features: Features) -> float:
-        """How unlike the recordings that it was fitted on these features are."""
+        """How unlike those that it was fitted on these features are; infinite, if of another kind."""
+        features = self.in_order(features)
+        if not self.suits(features):
+            return np.inf
         return float(np.linalg.norm(self.known_by(features).covariance - self.covariance))
 
     def frames(self, features: Features) -> Features:
@@ -74,7 +89,7 @@ class Inputs:
                 f"{features.name}: it has {features.rate:.3g} frames a second, which is too few for a model "
                 f"that was trained at {self.rate:.3g}."
             )
-        even = features.resampled(self.rate)
+        even = self.in_order(features).resampled(self.rate)
         return replace(even, values=self.given(even), channels=())
 
     def given(self, features: Features) -> Floats:
@@ -98,7 +113,10 @@ def fingerprint(features: Features) -> str:
 
 def with_spaces(features: Sequence[Features]) -> tuple[Features, ...]:
     """Channels that mean nothing outside one recording get a space that no other recording has."""
-    return tuple(own if own.space else replace(own, space=f"own:{fingerprint(own)}") for own in features)
+    return tuple(
+        own if own.space else replace(own, space=f"one recording's own:{fingerprint(own)}")
+        for own in features
+    )
 
 
 def grouped_by_space(features: Sequence[Features]) -> list[list[int]]:

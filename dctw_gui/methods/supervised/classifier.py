@@ -69,8 +69,8 @@ class Copies:
             (*self._hidden, Layer(weight, weight.new_zeros(COPIES, 1, self._count))), ACTIVATION
         )
         optimiser = Optimiser(network.parameters[:-1], decay=DECAY)
-        one_hot = torch.eye(self._count, device=chance.device)
-        for step, share in enumerate(np.linspace(*rates, steps)):
+        one_hot = torch.eye(self._count, dtype=torch.float32, device=chance.device)
+        for step, share in enumerate(np.linspace(rates[0], rates[1], steps)):
             progress.report(step / steps, "Training on the labels")
             batch = chance.batch(len(known), max(BATCH, ROWS_PER_CLASS * self._count))
             outputs = network(chance.noisy(self._frames[rows[batch]], NOISE))

@@ -11,6 +11,7 @@ from dctw_gui.core.progress import Progress
 from dctw_gui.methods.supervised.targets import UNKNOWN, Targets
 
 CLEAR_GAIN = 1.1
+LUCK = 1.3  # divided by the number of edges: what more a few of them can gain by chance
 COST_OF_MOVING = 8.0  # in nats of evidence, for any move
 COST_PER_REACH = 16.0
 MOST_SHIFTS = 50  # tried on each side
@@ -39,7 +40,8 @@ def steady_lag(frames: Features, targets: Targets, shifts: Floats, progress: Pro
         gains.append(_between_classes(values, targets.at(frames.times - shift)))
     best = int(np.argmax(gains))
     opposite = gains[np.abs(shifts + shifts[best]).argmin()]
-    return float(shifts[best]) if gains[best] > CLEAR_GAIN * max(gains[0], opposite) else 0.0
+    clear = CLEAR_GAIN + LUCK / len(targets.edges)
+    return float(shifts[best]) if gains[best] > clear * gains[0] and opposite < gains[0] else 0.0
 
 
 def shifted(targets: Targets, shift: float, times: Floats) -> Targets:

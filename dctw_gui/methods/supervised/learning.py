@@ -74,7 +74,8 @@ def _train(
     for group in groups:
         _check_group([problem.features[k] for k in group], [examples[k] for k in group if k in examples])
 
-    classifiers, targets, notes = [], {}, []
+    classifiers, notes = [], []
+    targets: dict[int, Targets] = {}
     history: list[Round] = []
     for number, group in enumerate(groups):
         part = progress.part(0, TRAINING_SHARE).part(number / len(groups), (number + 1) / len(groups))

@@ -33,6 +33,7 @@ from dctw_gui.methods.supervised.trained import (
 
 COMPONENTS = (0, 3, 10, 32)
 FLOOR = 0.5
+FIT_NOISE = 3.0  # in nats, for one frame
 HIGHEST_RATE = 2 * STEP_RATE
 ROUNDS = 3
 LEAST_WARM_SHARE = 0.04
@@ -69,7 +70,7 @@ class Lesson:
         progress: Progress,
     ) -> None:
         self._names, self._options, self._chance = names, options, chance
-        self._rate = min(HIGHEST_RATE, *(example.features.rate for example in examples))
+        self._rate: float = min(HIGHEST_RATE, *(example.features.rate for example in examples))
         self._keys = [fingerprint(example.features) for example in examples]
         self._frames = [example.features.resampled(self._rate) for example in examples]
         self._cuts = np.cumsum([len(own) for own in self._frames])[:-1]
@@ -165,8 +166,13 @@ class Lesson:
             log_odds = self._copies(inputs, (), assigned).read_out(self._given, progress)
             return float(np.logaddexp(log_softmax(log_odds, axis=1)[rows, self._given[rows]], -5).sum())
 
-        counts = np.unique(np.minimum(COMPONENTS, widest.axes.shape[1]))[::-1].tolist()
-        return max((replace(widest, beside_course=count) for count in counts), key=fit)
+        counts = np.unique(np.minimum(COMPONENTS, widest.axes.shape[1])).tolist()
+        candidates = [replace(widest, beside_course=count) for count in counts]
+        if len(rows) == 0:
+            return candidates[-1]
+        fits = np.array([fit(inputs) for inputs in candidates]) / len(rows)
+        # The fewest that come within the noise of the best.
+        return candidates[np.argmax(fits >= fits.max() - FIT_NOISE / np.sqrt(len(rows)))]
 
     def _warm_start(
         self, sizes: tuple[int, ...], earlier: Labeller | None

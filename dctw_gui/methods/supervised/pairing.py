@@ -72,7 +72,7 @@ def _scores(ratios: Floats, weight: float) -> Floats:
 
 
 def _likeliest(x: Floats, y: Floats, pins: Floats, weight: float, progress: Progress) -> SoftPath:
-    """Long recordings are searched near the path of their halved selves, and at its pace."""
+    """Long recordings are searched near the path of their halved selves."""
     band = Band.full(len(x), len(y))
     if len(x) * len(y) > MOST_CELLS and min(len(x), len(y)) > 2 * MARGIN:
         coarse = _likeliest(_halved(x), _halved(y), pins / 2, min(1.0, 2 * weight), progress)
