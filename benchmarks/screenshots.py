@@ -3,9 +3,11 @@
 import os
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QAbstractButton
 
 from dctw_gui.demo.smiles import make_smile
 from dctw_gui.drawing.palette import DARK, LIGHT
@@ -16,9 +18,10 @@ from dctw_gui.gui.labelling.learning import Learner
 from dctw_gui.gui.timeline.view import Timeline
 from dctw_gui.gui.window import Window
 from dctw_gui.media.source import Source
-from dctw_gui.project.document import Document, Entry
+from dctw_gui.project.document import Document, Entry, Request
 
-SIZE = 1440, 860
+SIZE, SMALL_SIZE = (1440, 860), (1366, 748)
+COMPARED = Request(), Request("dtw"), Request("ctw", {"start": "line"}), Request("gtw"), Request("dctw")
 
 
 def settle(window: Window) -> None:
@@ -79,11 +82,68 @@ def picture_annotating(folder: Path, scratch: Path) -> None:
     settle(window)
     if session.run is None:
         raise SystemExit("\n".join(window.banner.messages))
-    window.tabs.setCurrentIndex([window.tabs.tabText(k) for k in range(window.tabs.count())].index("Labels"))
+    show_tab(window, "Labels")
     at.choose(entries[1].id, None)
     apex = next(segment for segment in at.tier.segments if segment.text == "apex")
     at.go_to((apex.start + apex.end) / 2)
     save(window, folder / "annotating.png")
+    session.close()
+
+
+def show_tab(window: Window, title: str) -> None:
+    titles = [window.tabs.tabText(k) for k in range(window.tabs.count())]
+    window.tabs.setCurrentIndex(titles.index(title))
+
+
+def press(window: Window, text: str) -> None:
+    next(
+        b for b in window.findChildren(QAbstractButton) if b.isVisible() and b.text().startswith(text)
+    ).click()
+
+
+def save_tabs(window: Window, path: Path) -> None:
+    window.tabs.parentWidget().grab().save(str(path))
+    print(path)
+
+
+def picture_comparing(folder: Path) -> None:
+    """Five methods on the demo's face and voice, at the size of a small laptop's screen."""
+    window = Window()
+    session = window.session
+    window.resize(*SMALL_SIZE)
+    window.show()
+    open_demo(session)
+    settle(window)
+    face, voice, body = (entry.id for entry in session.document.entries)
+    session.project.edit(
+        "Untick", replace(session.document.with_entry_changed(body, included=False), runs=())
+    )
+    for request in COMPARED:
+        session.runner.start(request)
+    settle(window)
+    session.set_pace(voice)
+    session.set_theme(LIGHT)
+    show_tab(window, "Compare")
+    settle(window)
+    press(window, "①")
+    save(window, folder / "comparing.png")
+
+    session.set_theme(DARK)
+    press(window, "Key frames")
+    save(window, folder / "key-frames.png")
+
+    press(window, "Table")
+    show_tab(window, "Training")
+    session.set_theme(LIGHT)
+    settle(window)
+    save_tabs(window, folder / "rounds.png")
+    session.runner.start(Request("dctw", {"network": "conv", "rounds": 10}))
+    settle(window)
+    smile = next(own for own in session.document.entry(face).tiers[0].segments if own.text == "apex")
+    session.seek(face, (smile.start + smile.end) / 2)
+    press(window, "Feature maps")
+    settle(window)
+    save_tabs(window, folder / "feature-maps.png")
     session.close()
 
 
@@ -94,6 +154,7 @@ def main() -> None:
         os.environ["DCTW_HOME"] = home
         folder = Path(sys.argv[1] if len(sys.argv) > 1 else "docs/images")
         take_pictures(folder)
+        picture_comparing(folder)
         picture_annotating(folder, Path(home))
 
 

@@ -123,7 +123,7 @@ class PathsPlot:
     def mark(self, moments: Sequence[float], theme: Theme) -> list[pg.InfiniteLine]:
         """Number some moments along the top."""
         pen = pg.mkPen(faded(theme.muted, 0.7), style=Qt.PenStyle.DotLine)
-        look = {"position": 0.97, "color": theme.panel, "fill": theme.muted, "anchors": [(0.5, 0.5)] * 2}
+        look = {"position": 1, "color": theme.panel, "fill": theme.muted, "anchors": [(0.5, 0)] * 2}
         lines = [pg.InfiniteLine(x, pen=pen, label=f"{k}", labelOpts=look) for k, x in enumerate(moments, 1)]
         for line in lines:
             line.setZValue(5)

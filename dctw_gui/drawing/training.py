@@ -29,6 +29,7 @@ class RoundsPlot:
         self.widget.addItem(self.curve)
         self.widget.addItem(self._dot)
         self.widget.setMouseEnabled(x=False, y=False)
+        self.widget.getAxis("left").setTickDensity(0.6)
         self.widget.setAccessibleName(title)
 
     def show(self, values: Sequence[float | None], chosen: int, colour: QColor, theme: Theme) -> None:

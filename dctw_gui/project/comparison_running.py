@@ -24,7 +24,7 @@ LINE_SHARE = 0.2
 
 
 def compare(
-    recordings: Sequence[File | Source],
+    recordings: File | Sequence[File | Source],
     methods: Sequence[str | tuple[str, Mapping[str, Value]]] = USUAL_METHODS,
     *,
     truth: File | None = None,
@@ -37,7 +37,7 @@ def compare(
     """Align files with several methods, and measure each result and the straight line in the same way.
 
     Args:
-        recordings: Two or more files, as for `align`.
+        recordings: Files, as for `align`.
         methods: Names from `dctw methods`, or pairs of a name and options: `("ctw", {"start": "line"})`.
         truth: A time map that is known to be right, for the errors.
         labels: A label file for each recording, for the overlaps and for methods that train on labels.
@@ -50,7 +50,8 @@ def compare(
         A `Comparison`: `table.rows()` has a dict of figures for each run, best first; `runs` have the
         alignments; `failures` says why any method gave no result.
     """
-    sources = sources_to_align([own if isinstance(own, Source) else fspath(own) for own in recordings])
+    files = [recordings] if isinstance(recordings, str | PathLike) else recordings
+    sources = sources_to_align([own if isinstance(own, Source) else fspath(own) for own in files])
     chosen = [(method, {}) if isinstance(method, str) else method for method in methods]
     requests = [Request(name, options, seed, device, tier) for name, options in chosen]
     entries = tuple(Entry(source) for source in sources)
@@ -78,6 +79,8 @@ def run_all(
     document: Document, requests: Sequence[Request], progress: Progress, tier: str | None = None
 ) -> Comparison:
     """A method that fails does not stop the rest; recordings that no method could use do."""
+    if len(document.entries) < 2:
+        raise InputError("Comparing needs at least two recordings, or one file with both picture and sound.")
     named = {name_of(request): request for request in requests if request.method != LINE}
     line = straight_line(document, [entry.id for entry in document.entries], progress.part(0, LINE_SHARE))
     rest, failures = progress.part(LINE_SHARE, 1), []

@@ -15,6 +15,7 @@ from dctw_gui.core.labels import Tier
 from dctw_gui.core.timemap import TimeMap
 from dctw_gui.media.cells import write_csv
 from dctw_gui.media.recording import Framed, Recording
+from dctw_gui.project.confidence import shown_confidence
 from dctw_gui.project.document import Run
 from dctw_gui.project.label_overlap import overlap_by_label
 from dctw_gui.warping.metrics import alignment_error, error_ms
@@ -91,11 +92,6 @@ def measured(
     names = Column("run", "Run", "The method, with its start and options.", tuple(run.name for run in runs))
     evidence, *rest = _own_figures(runs)
     return Table((names, *errors, *_overlaps(maps, tiers), evidence, *_matched(maps, recordings[0]), *rest))
-
-
-def shown_confidence(confidence: float) -> float:
-    """Rounded down, so that no figure under the limit of trust reads as the limit."""
-    return math.floor(confidence * 100 + 1e-9) / 100
 
 
 def _frame_by_frame(time_map: TimeMap, clocks: Sequence[Floats]) -> Ints:

@@ -31,10 +31,11 @@ def files(tmp_path, qapp):
 
 def test_it_writes_the_table_the_figures_and_a_report_that_stands_alone(files, tmp_path):
     out = tmp_path / "out"
+    methods = ["-m", "dtw", "-m", "ctw", "-m", "ctw:rounds=2,ridge=0.01", "--start", "line"]
+    labels = ["--labels", tmp_path / "a.txt", "--labels", tmp_path / "b.txt"]
     result = dctw(
-        "compare", *files, "-o", out, "-m", "dtw", "-m", "ctw", "-m", "ctw:rounds=2,ridge=0.01", "--start", "line",
-        "--truth", tmp_path / "truth.csv", "--labels", tmp_path / "a.txt", "--labels", tmp_path / "b.txt", "--json",
-    )  # fmt: skip
+        "compare", *files, "-o", out, *methods, *labels, "--truth", tmp_path / "truth.csv", "--json"
+    )
     rows = {row["run"]: row for row in read_csv(out / "comparison.csv")}
     assert set(rows) == {"dtw", "ctw from line", "ctw from line rounds=2 ridge=0.01", "line"}
     assert float(rows["line"]["error_ms"]) == pytest.approx(600 * 2 / np.pi, rel=0.02)

@@ -108,6 +108,9 @@ def test_players_show_each_ticked_run_on_one_clock(comparing):
     assert set(frames_shown(user)) == {None, "known", "known 2"}
     click_run(user, "known", 70)
     assert user.session.run.name == "known"
+    for name in ("known", "known 2"):
+        click_run(user, name, 10)
+    assert set(frames_shown(user)) == {None} and not user.find(name="Disagreement")
     open_tab(user, "Path")
     assert len(user.find(Pane)) == 2 and user.find(Timeline) and not user.find(ComparePanel)
 

@@ -1,17 +1,19 @@
 """The panel under the transport: the table or the key frames, the disputes, the truth and the exports."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QToolButton
+from PySide6.QtWidgets import QMenu, QPushButton, QToolButton
 
 from dctw_gui.export.figures import FIGURE_FORMATS, save_drawing
 from dctw_gui.export.report_figures import key_frame_figures, key_frame_strip, plot_figures
 from dctw_gui.gui.compare.state import Comparing
 from dctw_gui.gui.compare.strip import KeyFrames
 from dctw_gui.gui.compare.table import ScoreTable
+from dctw_gui.gui.labelling.dialogs import ask_for_files
 from dctw_gui.gui.widgets.basics import clock_text, column, framed, label, row, tip, tool_button
 from dctw_gui.gui.widgets.choices import Choice, Dropdown, Segments
 from dctw_gui.gui.widgets.saving import ask_and_write
@@ -106,16 +108,11 @@ class ComparePanel(View):
 
     def _ask_for_truth(self) -> None:
         entries = self._comparison.entries
-        dialog = QFileDialog(self, "Load the true time map", str(entries[0].source.path.parent))
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setNameFilters(["Time map (*.csv *.tsv *.txt)", "All files (*)"])
 
-        def read(path: str) -> None:
-            self.session.workers.submit(self, partial(read_truth, Path(path), entries), self._keep_truth)
+        def read(paths: Sequence[Path]) -> None:
+            self.session.workers.submit(self, partial(read_truth, paths[0], entries), self._keep_truth)
 
-        dialog.fileSelected.connect(read)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        ask_for_files(self.session, self, "Load the true time map", (".csv", ".tsv", ".txt"), read)
 
     def _keep_truth(self, truth: Run | None) -> None:
         if truth is None or all(map(self.session.has, truth.entries)):

@@ -24,6 +24,7 @@ FORMS = (
         True, "Difference", "How much later than the truth, or than a run, each run puts the other recording"
     ),
 )
+WAITING = "The runs will appear here as they are measured."
 EMPTY = "Run several methods on the same recordings, and see here which of them is right."
 
 
@@ -55,9 +56,7 @@ class CompareTab(View):
     def refresh(self) -> None:
         session, pair = self.session, self._comparing.pair
         busy = bool(session.runner.pending or (session.run and len(session.run.entries) > 1))
-        self._note.setText(
-            self._comparing.problem or ("The runs will appear here as they finish." if busy else EMPTY)
-        )
+        self._note.setText((self._comparing.problem or WAITING) if busy else EMPTY)
         self._button.setVisible(not busy)
         self._button.setEnabled(any(entry.included for entry in session.document.entries))
         self._empty.setVisible(pair is None)

@@ -66,7 +66,11 @@ class RunPane(View):
         miss = (
             seconds - float(Sync(self._truth, pace).to_entry(self.entry_id, now)) if self._truth else math.nan
         )
-        late = f" · {'−' if miss < 0 else '+'}{duration_text(abs(miss))}" if math.isfinite(miss) else ""
+        late = (
+            f" · {'−' if round(miss, 3) < 0 else '+'}{duration_text(abs(miss))}"
+            if math.isfinite(miss)
+            else ""
+        )
         self._time.setText(veil or clock_text(seconds) + late)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -13,6 +13,7 @@ from dctw_gui.gui.widgets.basics import ShortLabel, column, label, row, tip
 from dctw_gui.gui.widgets.cards import Card, CardList
 from dctw_gui.gui.widgets.swatch import Swatch
 from dctw_gui.gui.widgets.view import View
+from dctw_gui.project.confidence import shown_confidence
 from dctw_gui.project.document import Run
 
 
@@ -97,13 +98,8 @@ class RunCard(Card):
 
 
 def confidence_text(run: Run) -> str:
-    """Rounded down, so that no figure under the limit of trust reads as the limit."""
     confidence = run.alignment.confidence
-    return (
-        "Confidence unknown"
-        if confidence is None
-        else f"Confidence {math.floor(confidence * 100 + 1e-9) / 100:.2f}"
-    )
+    return "Confidence unknown" if confidence is None else f"Confidence {shown_confidence(confidence):.2f}"
 
 
 def warning_text(run: Run) -> str:

@@ -48,7 +48,7 @@ class TrainingTab(View):
         self.slider.valueChanged.connect(self.refresh)
         self._curves = framed(row((self.loss.widget, 1), (self.correlation.widget, 1), spacing=0), "")
         self._steps = framed(row(self._round, (self.slider, 1), (self._name, 1), margin=2), "")
-        self._rounds = framed(column((self._curves, 2), (self.paths.widget, 3), self._steps, spacing=0), "")
+        self._rounds = framed(column((self._curves, 5), (self.paths.widget, 6), self._steps, spacing=0), "")
         head = row(self._form, None, self._recording)
         self._body = framed(column(head, (self._rounds, 1), (self.maps, 1), spacing=2), "")
         self.setLayout(column(self._note, self._body, margin=4))
