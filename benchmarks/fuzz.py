@@ -77,7 +77,7 @@ _TEXTS = {
     "htk.lab": '0 2500000 "a\n2500000 5000000 b\n',
     "xwaves.lab": "signal a\n#\n0.5 121 a\n1.0 121 b\n",
     "headerless.csv": "tier,,0:01.5,0:02.5,1,a\ntier,,3,4,1,b\n",
-    "list.csv": 'name;video;sound;labels;remark\n"take 1";a.mp4#video;~/b.wav;a.eaf;fine\n2;..\\a.mp4;a.wav;;\n',
+    "list.csv": 'name;a;b;labels;remark\n"take 1";a.mp4#video;~/b.wav;a.eaf;fine\n2;..\\a.mp4;a.wav;;\n',
     "bare-list.txt": "a.mp4 a.wav\nb.bvh c.csv d.c3d\n",
     "referring.eaf": media_files.ELAN_WITH_REFERENCES,
 }

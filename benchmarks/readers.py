@@ -28,6 +28,9 @@ from dctw_gui.media import limits
 from dctw_gui.media.opening import open_recording
 from dctw_gui.media.source import Source
 from dctw_gui.media.stretch import Stretcher
+from dctw_gui.project import batch_list, models
+from dctw_gui.project.archive import CONTENT, MOST_CONTENT_BYTES, MOST_INFLATION
+from dctw_gui.project.project_file import read_project
 from tests import media_files
 
 Maker = Callable[[Path], object]
@@ -78,6 +81,16 @@ def _lying_c3d(path: Path) -> None:
     path.write_bytes(data)
 
 
+def _archive(content: str, padding: int = 0) -> Maker:
+    def make(path: Path) -> None:
+        name = "dctw project" if path.suffix == ".dctw" else "dctw model"
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
+            packed.writestr(CONTENT, f'{{"format": "{name}", "version": 1, "content": {content}}}')
+            packed.writestr("arrays/0.npy", bytes(padding))
+
+    return make
+
+
 OVERSIZED: dict[str, tuple[Maker, str]] = {
     "large.csv": (_sparse(limits.TEXT_BYTES + 1), "bytes"),
     "long.csv": (_text("time,a\n", "0,0\n", limits.LINES), "lines"),
@@ -100,12 +113,23 @@ OVERSIZED: dict[str, tuple[Maker, str]] = {
     "tiers.TextGrid": (_text(_GRID + "999999999"), "tiers"),
     "labels.TextGrid": (_text(_GRID + '1 "IntervalTier" "a" 0 1 999999999'), "labels"),
     "labels.lab": (_text("", "0 1 a\n", 1_000_000), "labels"),
+    "large.dctw": (lambda path: _archive(" " * MOST_CONTENT_BYTES + "{}")(path), "100 MB"),
+    "inflating.dctw": (_archive("{}", 2 * MOST_INFLATION), "unpacks"),
+    "deep.dctw": (_archive("[" * 1_000_000), ""),
+    "large.dctw-model": (_sparse(models.MOST_BYTES + 1), "1 GB"),
+    "deep.dctw-model": (_archive('{"settings": ' * 100_000), ""),
+    "large.list": (_sparse(batch_list.MOST_BYTES + 1), "bytes"),
 }
 
 
 def read_any(path: Path) -> object:
-    is_labels = path.suffix in (".eaf", ".TextGrid", ".lab")
-    return read_labels(path) if is_labels else open_recording(Source(path, rate=25))
+    readers: dict[str, Callable[[Path], object]] = {
+        **dict.fromkeys((".eaf", ".TextGrid", ".lab"), read_labels),
+        ".dctw": read_project,
+        models.SUFFIX: models.load_model,
+        ".list": batch_list.read_list,
+    }
+    return readers[path.suffix](path) if path.suffix in readers else open_recording(Source(path, rate=25))
 
 
 def _seconds(work: Callable[[], object]) -> float:

@@ -59,8 +59,10 @@ class Aligned:
     def ticks(self, clock: int, kind: type[Framed], rate: float) -> Floats:
         """The frame times of the clock's recording if it is of that kind, or else `rate` a second."""
         leader = self.recording(clock)
-        if isinstance(leader, kind):
-            return leader.times
+        return leader.times if isinstance(leader, kind) else self.even_ticks(clock, rate)
+
+    def even_ticks(self, clock: int, rate: float) -> Floats:
+        leader = self.recording(clock)
         return leader.span[0] + np.arange(max(1, round(leader.duration * rate))) / rate
 
     def unmatched_notes(self, clock: int, column: int, consequence: str) -> Notes:

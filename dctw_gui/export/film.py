@@ -10,7 +10,7 @@ import numpy as np
 from dctw_gui.core.arrays import Floats, Picture
 from dctw_gui.core.progress import Progress
 from dctw_gui.export.aligned import Aligned, frame_numbers
-from dctw_gui.media.encoding import MediaWriter, media_writer
+from dctw_gui.media.encoding import MediaWriter, can_copy, media_writer
 from dctw_gui.media.opening import open_recording, streams_of
 from dctw_gui.media.recording import Sound, Video
 from dctw_gui.media.stretch import SoundStream, Stretcher
@@ -26,6 +26,8 @@ class Pictures:
     times: Floats
     size: tuple[int, int]
     stream: Iterator[Picture]
+    original: Video | None = None
+    """The video that they are, if they are all of its frames at their own times."""
 
 
 class Soundtrack:
@@ -69,7 +71,7 @@ def retimed_pictures(aligned: Aligned, video: Video, column: int, clock: int) ->
             for frame in frame_numbers(video, aligned.recorded_moments(times, clock, column)):
                 yield black if np.isnan(frame) else reader.read(round(frame))
 
-    return Pictures(times, (video.width, video.height), stream())
+    return Pictures(times, (video.width, video.height), stream(), video if column == clock else None)
 
 
 def write_film(
@@ -83,9 +85,13 @@ def write_film(
     """The file begins where the clock's recording does."""
     start, end = aligned.recording(clock).span
     times = pictures.times if pictures else np.arange(start, end, SOUND_STEP)
+    copied = (
+        pictures.original if pictures and pictures.original and can_copy(pictures.original, path) else None
+    )
     with media_writer(
         path,
-        size=pictures.size if pictures else None,
+        size=pictures.size if pictures and not copied else None,
+        copied=copied,
         frame_rate=1 / np.median(np.diff(times)) if len(times) > 1 else 1,
         sample_rate=soundtrack.rate if soundtrack else None,
         channels=soundtrack.channels if soundtrack else 1,
@@ -94,7 +100,9 @@ def write_film(
         sound_until = start
         for number, seconds in enumerate(times):
             progress.report(number / len(times), f"{seconds - start:.0f} of {end - start:.0f} s")
-            if pictures:
+            if copied:
+                writer.copy_picture()
+            elif pictures:
                 writer.add_picture(next(pictures.stream), seconds - start)
             if soundtrack and seconds >= sound_until:
                 sound_until = seconds + SOUND_STEP

@@ -81,7 +81,7 @@ def _motion(
     else:
         positions = rows_at(motion.positions, frames)
     if analog:
-        analog = _table(aligned, analog, column, clock, aligned.ticks(clock, Table, analog.frame_rate))
+        analog = _table(aligned, analog, column, clock, aligned.even_ticks(clock, analog.frame_rate))
     if events:
         events = replace(
             events, segments=transfer(events, aligned.alignment.time_map, column, clock).proposals

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from fractions import Fraction
 from pathlib import Path
 from typing import cast
 
 import av
 import numpy as np
-from av.container import OutputContainer
+from av.container import InputContainer, OutputContainer
 
 from dctw_gui.core.arrays import Floats, Picture
 from dctw_gui.core.errors import InputError
 from dctw_gui.core.files import replacing
+from dctw_gui.media.container import open_container
+from dctw_gui.media.recording import Video
+from dctw_gui.media.video import VideoFile
 
 _CODECS = {
     ".mp4": ("libx264", "aac"),
@@ -46,6 +49,7 @@ class MediaWriter:
         self._container = container
         self._pictures = self._samples = self._rate = 0
         self._frame_rate = Fraction(1)
+        self._copied: Iterator[av.Packet] = iter(())
 
     def add_picture(self, picture: Picture, seconds: float | None = None) -> None:
         """An RGB or grey picture, shown at `seconds`, or else at the next tick of the frame rate."""
@@ -58,6 +62,13 @@ class MediaWriter:
         frame.pts, frame.time_base = round(moment / _TICK), _TICK
         self._pictures += 1
         self._mux_pictures(stream.encode(frame))
+
+    def copy_picture(self) -> bool:
+        """Pass on the next stored picture of the video that is being copied; False once there are no more."""
+        if packet := next(self._copied, None):
+            packet.stream = self._container.streams.video[0]
+            self._container.mux(packet)
+        return packet is not None
 
     def add_sound(self, samples: Floats) -> None:
         """The next (samples,) or (samples, channels), from -1 to 1."""
@@ -84,6 +95,10 @@ class MediaWriter:
         stream.time_base = stream.codec_context.time_base = _TICK
         stream.codec_context.colorspace = _BT601
 
+    def _start_copy(self, source: InputContainer, stream: int) -> None:
+        self._container.add_stream_from_template(source.streams[stream])
+        self._copied = (packet for packet in source.demux(source.streams[stream]) if packet.size)
+
     def _start_sound(self, codec: str, rate: int, channels: int) -> None:
         self._rate = rate
         offered = av.Codec(codec, "w").audio_rates or [rate]
@@ -94,10 +109,23 @@ class MediaWriter:
             stream.bit_rate = min(96_000, 4 * stored) * channels
 
     def _finish(self) -> None:
-        for video in self._container.streams.video:
-            self._mux_pictures(video.encode(None))
+        while self.copy_picture():
+            pass
+        if self._pictures:
+            self._mux_pictures(self._container.streams.video[0].encode(None))
         for audio in self._container.streams.audio:
             self._container.mux(audio.encode(None))
+
+
+def can_copy(video: Video, path: Path) -> bool:
+    """Whether the video's stored pictures fit into that file as they are, with nothing lost."""
+    source, boxes = video.source, (".mp4", ".m4v", ".mov")
+    if not isinstance(video, VideoFile) or source.trim or video.times[0] != 0:
+        return False
+    if source.path.suffix.lower() not in boxes or path.suffix.lower() not in boxes:
+        return False
+    with open_container(source.path) as container:
+        return container.streams[video.index.stream].codec_context.name == "h264"
 
 
 @contextmanager
@@ -105,6 +133,7 @@ def media_writer(
     path: Path,
     *,
     size: tuple[int, int] | None = None,
+    copied: Video | None = None,
     frame_rate: float = 25,
     sample_rate: int | None = None,
     channels: int = 1,
@@ -112,6 +141,7 @@ def media_writer(
 ) -> Iterator[MediaWriter]:
     """Write a picture if `size` (width, height) is given, and sound if `sample_rate` is.
 
+    A video that `can_copy` may be given as `copied`, in place of a size.
     The extension picks the format. Odd sides grow by one pixel. The file appears only if the block succeeds.
     """
     video_codec, sound_codec = _CODECS.get(path.suffix.lower(), (None, None))
@@ -122,12 +152,15 @@ def media_writer(
         raise InputError(
             f"{path}: this format cannot hold {channels} channels of sound. Choose fewer, or WAV."
         )
-    with replacing(path, inputs) as scratch:
+    with replacing(path, inputs) as scratch, ExitStack() as files:
         try:
             with av.open(f"file:{scratch.absolute()}", "w") as container:
                 writer = MediaWriter(container)
                 if size and video_codec:
                     writer._start_picture(video_codec, size, frame_rate)
+                if isinstance(copied, VideoFile):
+                    source = files.enter_context(open_container(copied.source.path))
+                    writer._start_copy(source, copied.index.stream)
                 if sample_rate:
                     writer._start_sound(sound_codec, sample_rate, channels)
                 yield writer

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QLineEdit, QWidget
 
 from dctw_gui.core.alignment import Alignment
 from dctw_gui.core.timemap import TimeMap
@@ -102,6 +102,14 @@ class User:
     def dialog(self):
         self.wait(lambda: self.find(QDialog))
         return self.find(QDialog)[-1]
+
+    def choose_file(self, path, settle=True):
+        """Type a path into the file dialog."""
+        field = self.dialog().findChild(QLineEdit, "fileNameEdit")
+        field.setText(str(path))
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        if settle:
+            self.settle()
 
     def text(self, within=None):
         """All that the visible labels say."""

@@ -90,3 +90,8 @@ def test_a_file_is_remembered_until_it_changes(tmp_path):
     assert open_recording(source) is open_recording(source)
     make_table(source.path, 20)
     assert open_recording(source).frames == 20
+
+
+def test_a_name_too_long_for_the_system_gets_a_message():
+    with pytest.raises(InputError, match="too long"):
+        open_recording(Source.parse("a" * 5000 + ".mp4#audio"))

@@ -193,3 +193,25 @@ def test_pickles_are_not_loaded(tmp_path):
     np.save(path := tmp_path / "a.npy", np.array([{}, []], object))
     with pytest.raises(InputError, match="pickled"):
         open_recording(Source(path, rate=1))
+
+
+@pytest.mark.parametrize("text", ["a,b\n5,2\n,\n3,4\n1,7\n", "a;b\n;\n5;2\n3;4\n", "a\n5\n2\n\n3\n4\n"])
+def test_a_row_of_empty_cells_never_shifts_frames_that_have_no_times(tmp_path, text):
+    (path := tmp_path / "a.csv").write_text(text)
+    with pytest.raises(InputError, match=r"line \d has only empty cells"):
+        open_recording(Source(path, rate=10))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Title,\n,\na,b\n5,2\n\n3,4\n,\n",
+        "time,b\n0,2\n,\n0.1,4\n",
+        "frame,b\n1,2\n,\n2,4\n",
+        "b\n\n2\n\n4\n\n",
+    ],
+)
+def test_empty_rows_that_cannot_be_frames_are_skipped(tmp_path, text):
+    (path := tmp_path / "a.csv").write_text(text)
+    table = open_recording(Source(path, rate=10))
+    assert table.times.tolist() == [0, 0.1] and table.values[:, -1].tolist() == [2, 4]

@@ -1,0 +1,55 @@
+import pytest
+from PySide6.QtGui import QImage
+
+from dctw_gui.core.labels import Segment, Tier
+from dctw_gui.drawing.palette import DARK
+from dctw_gui.gui.widgets.choices import Dropdown
+from dctw_gui.labels.formats import read_labels
+from tests.cli.running import read_csv
+from tests.export.alignments import reopened
+from tests.media_files import make_sound, picture_number
+
+
+@pytest.fixture
+def lips(user, videos, tmp_path):
+    user.drop(videos[0], make_sound(tmp_path / "voice.wav"))
+    user.give_run([[0, 0], [4, 2]])
+
+
+def export(user, item, path, *, form=True, **choices):
+    user.pick(user.window.menu("Export"), item)
+    user.settle()
+    for name, text in choices.items():
+        user.choose(user.find(Dropdown, name, user.dialog())[0], text)
+    if form:
+        user.click("Export", user.dialog())
+        user.settle()
+    user.choose_file(path)
+    return path
+
+
+def test_a_face_is_exported_in_sync_with_a_voice(user, lips, tmp_path):
+    path = export(user, "Video", tmp_path / "fixed.mp4")
+    assert reopened(path).frames == 100 and reopened(path, "audio").duration == pytest.approx(4, abs=0.1)
+    quick = reopened(export(user, "Video", tmp_path / "quick.mp4", Keep="B"))
+    assert picture_number(quick.reader().read(10)) == 20
+    export(user, "A re-timed", tmp_path / "slow")
+    assert reopened(tmp_path / "slow.wav").duration == pytest.approx(4)
+
+
+def test_tables_and_labels_are_exported(user, lips, tmp_path):
+    user.session.change_entry("Label", user.ids[0], tiers=(Tier("words", (Segment(1, 3, "bin"),)),))
+    assert len(read_csv(export(user, "Time map", tmp_path / "map.csv", form=False))) == 2
+    assert len(read_csv(export(user, "Frame-to-frame", tmp_path / "frames.csv"))) == 100
+    (row,) = read_csv(export(user, "Durations", tmp_path / "durations.csv", form=False))
+    assert row["voice.wav duration"] == "1.0"
+    (tier,) = read_labels(export(user, "Labels for", tmp_path / "voice.eaf"))
+    assert tier.proposals == (Segment(0.5, 1.5, "bin"),)
+
+
+def test_the_plot_in_view_is_exported_on_white(user, lips, tmp_path):
+    user.session.set_theme(DARK)
+    picture = QImage(str(export(user, "The plot", tmp_path / "path.png", form=False)))
+    assert (
+        picture.width() > 900 and picture.pixelColor(1, 1).name() == "#ffffff" and user.session.theme is DARK
+    )
