@@ -156,29 +156,31 @@ def classes(seeds: range, folder: Path) -> None:
 
 
 def tables(seeds: range, folder: Path) -> None:
-    print("Within-class error of the quaternions, times 1000; the mean over the seeds.")
+    print("Error of the quaternions within each class and within gplvm's groups, times 1000; and the warps'")
+    print("mean distance from the straight line, in percent. Means over the seeds.")
     for name in COLLECTIONS:
         paths, kinds = collection(name)
+        found = fit(paths, seed=seeds[0]).groups
         shown = [kind for kind in dict.fromkeys(kinds) if (kinds == kind).sum() > 1]
         runs: dict[str, list[Manifold]] = {
             "straight line": [fit(paths, recipe="quaternions", align=False)],
             "energy, no groups": [fit(paths, "energy")],
-            "energy, given groups": [fit(paths, "energy", groups=",".join(kinds))],
+            "energy, classes": [fit(paths, "energy", groups=",".join(kinds))],
+            "energy, gplvm's groups": [fit(paths, "energy", groups=",".join(map(str, found)))],
         }
         for bases in (9, 11, 17, 40):
             runs[f"gplvm, {bases} bases"] = [
                 fit(paths, seed=s, recipe="quaternions", bases=bases) for s in seeds
             ]
-        print(f"{name:22}", *(f"{kind:>7}" for kind in [*shown, "total"]))
+        print(f"{name:22}", *(f"{title:>7}" for title in [*shown, "total", "groups", "warp"]))
         for title, manifolds in runs.items():
-            errors = [
-                1000
-                * np.mean(
-                    [within_group_error(m.sequences()[kinds == k], kinds[kinds == k]) for m in manifolds]
-                )
-                for k in shown
-            ]
-            print(f"{title:22}", *(f"{error:7.1f}" for error in [*errors, sum(errors)]))
+            rows = []
+            for manifold in manifolds:
+                aligned = manifold.sequences()
+                errors = [1000 * within_group_error(aligned[kinds == k], kinds[kinds == k]) for k in shown]
+                bend = 100 * np.abs(manifold.warps() - manifold.warps(aligned=False)).mean()
+                rows.append([*errors, sum(errors), 1000 * within_group_error(aligned, found), bend])
+            print(f"{title:22}", *(f"{figure:7.1f}" for figure in np.mean(rows, 0)))
 
 
 def measured_fit(paths: Sequence[Path]) -> tuple[Manifold, float, float]:
@@ -190,15 +192,15 @@ def measured_fit(paths: Sequence[Path]) -> tuple[Manifold, float, float]:
 
 
 def scale(seeds: range, folder: Path) -> None:
-    print("Warped copies of ten CMU takes.\ntakes   CPU s   against 20   peak GB   exact groups   error")
+    print("Warped copies of ten CMU takes.\ntakes   CPU s   against 20   peak GB   groups found   error")
     base = 0.0
     for count in (20, 50, 100, 200):
         paths, groups, _ = warped_copies("CMU", 10, count, seeds[0], folder)
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
             manifold, seconds, peak = process.submit(measured_fit, paths).result()
         base = base or seconds
-        exact, error = same_groups(manifold.groups, groups), error_ratio(manifold, groups)
-        print(f"{count:5} {seconds:7.1f} {seconds / base:12.1f} {peak:9.2f} {exact!s:>14} {error:7.3f}")
+        found, error = len(manifold.members), error_ratio(manifold, groups)
+        print(f"{count:5} {seconds:7.1f} {seconds / base:12.1f} {peak:9.2f} {found:14} {error:7.3f}")
 
 
 def main() -> None:

@@ -14,7 +14,8 @@ from dctw_gui.methods.manifold.warps import Reader, Warps, as_tensor
 
 SMOOTHING = (1 / 10, 1 / 20, 1 / 40, 0)
 """The width of the Gaussian at each level, as a share of a take."""
-BEND_PENALTY = 0.1
+BEND_PENALTY, GROUP_BEND_PENALTY = 0.1, 30.0
+"""The second is on a group's mean warp. Without it, all its takes would linger where they differ least."""
 
 
 def lower_energy(takes: Takes, groups: Ints, warps: Warps, steps: int, after_step: AfterStep) -> Floats:
@@ -35,7 +36,11 @@ def lower_energy(takes: Takes, groups: Ints, warps: Warps, steps: int, after_ste
             rows = torch.nn.functional.normalize(rows.unflatten(-1, (-1, 4)), dim=-1)
         rows = rows.flatten(2)
         energy = (rows - averaging @ rows).square().mean(2).sum(1) / variance
-        return energy + BEND_PENALTY * warps.bend(positions)
+        return (
+            energy
+            + BEND_PENALTY * warps.bend(positions)
+            + GROUP_BEND_PENALTY * warps.bend(averaging @ positions)
+        )
 
     def after_level_step(level: int, done: float, losses: Floats) -> None:
         after_step((level + done) / len(SMOOTHING), losses)
