@@ -31,7 +31,8 @@ def lowest_between(seconds: Floats, certainty: Floats, edges: Floats) -> Floats:
 def doubtful_places(run: Run, entry_id: str, pins: Sequence[Pin]) -> list[tuple[float, float]]:
     """Pairs of the entry's seconds and the certainty there, the least certain first."""
     seconds, certainty = certainty_along(run, entry_id)
-    left, places = np.where(np.isnan(certainty), np.inf, certainty), []
+    left = np.where(np.isnan(certainty), np.inf, certainty)
+    places: list[tuple[float, float]] = []
     for pin in pins:
         if {entry_id, pin.first, pin.second} <= set(run.entries):
             columns = map(run.entries.index, (pin.first, entry_id))

@@ -31,14 +31,13 @@ def is_label_file(path: Path) -> bool:
 
 
 def imported_tiers(path: Path) -> list[Tier]:
-    """A tier that holds only phases offers all four; in any other, gaps are silence."""
+    """A tier that holds phases offers all four; in any other, gaps are silence."""
     from dctw_gui.project.training import with_usual_gaps
 
     tiers = []
     for tier in read_labels(path):
-        texts = {label.text for label in every_label(tier)}
-        phased = texts and texts <= set(PHASES)
-        tiers.append(replace(tier, vocabulary=PHASES) if phased else with_usual_gaps(tier))
+        phased = any(label.text.casefold() in PHASES for label in every_label(tier))
+        tiers.append(with_usual_gaps(replace(tier, vocabulary=tier.vocabulary or (PHASES if phased else ()))))
     if not tiers:
         raise InputError(f"{path}: holds no labels.")
     return tiers

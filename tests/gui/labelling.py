@@ -2,7 +2,6 @@
 
 import numpy as np
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from dctw_gui.core.labels import PHASES, Segment, Tier
 from dctw_gui.gui.timeline.label_rows import TierRow
@@ -43,12 +42,3 @@ def drag_on_tier(user, k, start, end, keys=NO_KEYS):
 def click_tier(user, k, seconds):
     canvas, point = user.on_timeline(k, seconds, TierRow)
     QTest.mouseClick(canvas, LEFT, pos=point)
-
-
-def give_file(user, path):
-    """Type a path into the file dialog that is open."""
-    dialog = user.dialog()
-    assert isinstance(dialog, QFileDialog)
-    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-    dialog.accept()
-    user.settle()

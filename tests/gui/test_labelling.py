@@ -13,7 +13,7 @@ from dctw_gui.gui.timeline.label_tool import TextBox
 from dctw_gui.gui.widgets.choices import Dropdown
 from dctw_gui.labels.formats import read_labels
 from tests.gui.driving import LEFT, SHIFT, pixels
-from tests.gui.labelling import click_tier, drag_on_tier, give_file, give_tier, labels, tier, write_openface
+from tests.gui.labelling import click_tier, drag_on_tier, give_tier, labels, tier, write_openface
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 HALF_AS_FAST_AGAIN = [[0, 0], [4, 6]]
@@ -139,7 +139,7 @@ def test_carried_labels_wait_as_proposals_and_export_as_model_labelled(user, tmp
         [(3.6, 4.8, "offset")],
     )
     user.pick(user.window.menu("Labels"), "Export")
-    give_file(user, tmp_path / "out.TextGrid")
+    user.choose_file(tmp_path / "out.TextGrid")
     assert "AU12 (model-labelled)" in (tmp_path / "out.TextGrid").read_text()
     (read,) = read_labels(tmp_path / "out.TextGrid")
     assert [s.text for s in (*read.segments, *read.proposals)] == ["neutral", "apex", "offset"]
@@ -154,7 +154,7 @@ def test_phases_are_proposed_from_the_table_beside_a_video_or_a_chosen_one(user,
         give_tier(user, k)
         click_tier(user, k, 0.5)
         user.press("G")
-        give_file(user, chosen) if chosen else user.settle()
+        user.choose_file(chosen) if chosen else user.settle()
         starts, _, texts = zip(*labels(user, k, "proposals"), strict=True)
         assert texts == (*PHASES, "neutral") and starts == pytest.approx([0, 1, 2, 4, 5], abs=0.05)
         assert user.on_timeline(k, 1, IntensityRow)
@@ -170,7 +170,7 @@ def test_dropped_label_files_find_their_recording_and_replace_nothing(user, tmp_
     assert [own.name for own in user.session.document.entries[1].tiers] == ["labels", "labels (2)"]
     (tmp_path / "bad.eaf").write_text("<ANNOT")
     user.press("Ctrl+I")
-    give_file(user, tmp_path / "bad.eaf")
+    user.choose_file(tmp_path / "bad.eaf")
     assert "bad.eaf" in user.window.banner.messages[0] and len(user.ids) == 2
 
 

@@ -8,9 +8,7 @@ from dctw_gui.core.labels import PHASES, Segment
 from dctw_gui.core.timemap import TimeMap
 from dctw_gui.gui.tabs.labels import Confusion, LabelsTab
 from dctw_gui.project.document import Request, Run
-from dctw_gui.project.project import Project
-from dctw_gui.project.storage import Storage
-from tests.gui.labelling import click_tier, drag_on_tier, give_file, give_tier, labels, tier, write_openface
+from tests.gui.labelling import click_tier, drag_on_tier, give_tier, labels, tier, write_openface
 
 SMILES = [1, 2, 3, 4], [2, 2.8, 4.4, 5.2]
 
@@ -66,19 +64,19 @@ def test_draw_retrain_undo_save_and_reopen(user, tmp_path):
     user.press("Ctrl+Z", "Ctrl+Z")
     assert user.session.document.runs == (run,) and not labels(user, 1)
     saved = user.session.document
-    for project, step in ((user.session.project, Storage.save), (Project(), Storage.open)):
-        storage = Storage(project)
-        step(storage, tmp_path / "work.dctw")
-        storage.close()
-    user.session.project.reset(project.document)
+    user.press("Ctrl+S")
+    user.choose_file(tmp_path / "work.dctw")
+    user.press("Ctrl+N")
     user.settle()
+    assert not user.ids
+    user.drop(tmp_path / "work.dctw")
     assert [entry.tiers for entry in user.session.document.entries] == [
         entry.tiers for entry in saved.entries
     ]
     assert "Held-out frames labelled right" in user.text()
 
     user.pick(user.window.menu("Learn"), "Save the run's model")
-    give_file(user, tmp_path / "smiles.dctw-model")
+    user.choose_file(tmp_path / "smiles.dctw-model")
     user.drop(write_openface(tmp_path / "new.csv", [0.6, 1.4, 3, 4], seed=5))
     user.drop(tmp_path / "smiles.dctw-model")
     assert "saved model" in user.session.run.name

@@ -3,14 +3,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from dctw_gui.core.labels import Segment, Tier
+from dctw_gui.core.labels import PHASES, Segment, Tier
 from dctw_gui.core.timemap import TimeMap
 from dctw_gui.labels import edits
 from dctw_gui.media.source import Source
 from dctw_gui.project.certainty import lowest_between
 from dctw_gui.project.corrections import with_those_in_the_way
 from dctw_gui.project.document import Entry
-from dctw_gui.project.label_files import is_label_file, likely_owners
+from dctw_gui.project.label_files import imported_tiers, is_label_file, likely_owners
 from dctw_gui.project.label_overlap import overlap_by_label
 from dctw_gui.project.tiers import with_predicted
 
@@ -62,3 +62,9 @@ def test_a_label_file_goes_to_the_recording_that_it_is_named_after():
     entries = [Entry(Source(Path(name))) for name in ("s1.mp4", "s12.mp4", "s1_b.mp4")]
     owners = [likely_owners(Path(name), entries) for name in ("S12.eaf", "s1_b-labels.csv", "s13.eaf")]
     assert owners == [[entries[1]], [entries[2]], entries]
+
+
+def test_imported_words_have_silent_gaps_and_imported_phases_unknown_ones(tmp_path):
+    (tmp_path / "labels.csv").write_text("tier,start,end,label\nwords,0,1,hello\nAU12,0,1,Onset\n")
+    settings = [(tier.vocabulary, tier.gap_label) for tier in imported_tiers(tmp_path / "labels.csv")]
+    assert settings == [((), "silence"), (PHASES, None)]
