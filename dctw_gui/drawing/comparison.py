@@ -70,6 +70,7 @@ class PathsPlot:
         self.widget = new_plot(axisItems={"left": _DifferenceAxis("left")})
         self.view = self.widget.getViewBox()
         self.view.disableAutoRange()
+        self.widget.getAxis("left").setZValue(self.view.zValue() - 1)  # its grid lies under the paths
         self.curves: list[PathCurve] = []
         self._ranges: tuple[Range, Range] = (0, 1), (0, 1)
 

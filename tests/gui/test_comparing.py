@@ -201,3 +201,11 @@ def test_a_convolutional_run_is_followed_live_and_shows_its_maps(user, videos):
     user.settle()
     frame, _, layer = np.split(pixels(player) != before, [player.width() // 3, -player.width() // 3], axis=1)
     assert frame.any() and layer.any()
+
+
+def test_a_run_with_many_notes_shows_the_last_until_asked(user, videos):
+    user.drop(*videos)
+    user.give_run(BENT, notes=tuple(f"Note {k}." for k in range(9)))
+    assert "Note 8." in user.text() and "Note 0." not in user.text()
+    user.click("All 9 notes")
+    assert "Note 0." in user.text()

@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtWidgets import QInputDialog, QToolButton
 
 from dctw_gui.core.alignment import TRUSTED_CONFIDENCE
 from dctw_gui.drawing.palette import series_colour
@@ -15,6 +15,9 @@ from dctw_gui.gui.widgets.swatch import Swatch
 from dctw_gui.gui.widgets.view import View
 from dctw_gui.project.confidence import shown_confidence
 from dctw_gui.project.document import Run
+
+MOST_NOTES = 3
+"""The last ones, which are the method's own; those before them are about the recordings."""
 
 
 class RunsPanel(View):
@@ -43,13 +46,16 @@ class RunCard(Card):
         self._name = ShortLabel(role="strong")
         self._facts, self._notes = label(role="muted", wrap=True), label(role="muted", wrap=True)
         self._warning = label(role="warning", wrap=True)
+        self._more = QToolButton()
+        self._more.setCheckable(True)
+        self._more.toggled.connect(lambda: self.show_run(session.run, True) if session.run else None)
         self.menu.addAction("Rename…", self._rename)
         self.menu.addAction(
             "Delete", lambda: session.project.edit("Delete run", session.document.without_run(run_id))
         )
         self.clicked.connect(lambda: session.set_run(run_id))
         head = row(self._swatch, (self._name, 1), self.menu_button)
-        self.setLayout(column(head, self._facts, self._warning, self._notes, margin=6, spacing=3))
+        self.setLayout(column(head, self._facts, self._warning, self._notes, self._more, margin=6, spacing=3))
 
     def show_run(self, run: Run, current: bool) -> None:
         self.set_chosen(current)
@@ -60,7 +66,11 @@ class RunCard(Card):
         doubt = warning_text(run) if current or not warning_text(run) else "⚠ Low confidence"
         self._warning.setText("\n".join(filter(None, [doubt, self._stale_text(run)])))
         self._warning.setVisible(bool(self._warning.text()))
-        self._notes.setText("\n\n".join([*self._offset_text(run), *run.alignment.notes]))
+        notes = run.alignment.notes
+        self._more.setText(f"All {len(notes)} notes")
+        self._more.setVisible(current and len(notes) > MOST_NOTES)
+        shown = notes if self._more.isChecked() else notes[-MOST_NOTES:]
+        self._notes.setText("\n\n".join([*self._offset_text(run), *shown]))
         self._notes.setVisible(current and bool(self._notes.text()))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
