@@ -1,8 +1,9 @@
 """Whether a rendered lips case is in sync, and how fast it renders: `python -m benchmarks.render [KIND...]`.
 
-Each case is rendered along its true map, on each recording's clock. The file is then measured from its
-content alone: every picture, and every stretch of speech, is looked up among all those of the source. Errors
-are in the source video's frames. Speed is CPU time against decoding the rendered file and encoding it again.
+Each frame of the face first gets its number painted in a corner, since frames in a pause look alike. The case
+is rendered along its true map, on each recording's clock, and the file is measured from its content: the
+numbers are read, and the speech at each picture is looked up in the source, within a second of where it
+should be (words recur). Errors are in the source's frames. Speed is CPU time against transcoding the result.
 """
 
 import sys
@@ -14,7 +15,6 @@ from typing import cast
 import av
 import numpy as np
 from scipy.signal import spectrogram
-from scipy.spatial.distance import cdist
 
 from benchmarks.altered import cases_tool, data_folder
 from dctw_gui.core.alignment import Alignment
@@ -22,20 +22,25 @@ from dctw_gui.core.arrays import Floats
 from dctw_gui.core.progress import Progress
 from dctw_gui.export.aligned import Aligned, frame_numbers
 from dctw_gui.export.rendering import Layout, render, usual_plan
+from dctw_gui.media.encoding import media_writer
 from dctw_gui.media.map_file import read_map
 from dctw_gui.media.opening import open_recording
 from dctw_gui.media.recording import Sound, Video
 from dctw_gui.media.source import Source
 from dctw_gui.project.document import Entry
+from tests.media_files import numbered_picture, picture_number
 
-SEED, SMALL, RATE = 101, (90, 72), 16_000
+SEED, CORNER, RATE = 101, np.s_[:48, :64], 16_000
 HOP, CONTEXT = 0.005, 10
 """Seconds between spectra, and how many on each side are compared with a moment's own."""
 
 
-def _pictures(video: Video) -> Floats:
-    pixels = np.array([picture.ravel() for picture in video.pictures(SMALL, grey=True)], np.float32)
-    return pixels - pixels.mean(1, keepdims=True)
+def _numbered(face: Path) -> None:
+    video = cast(Video, open_recording(Source(face)))
+    with media_writer(face, size=(video.width, video.height), frame_rate=video.frame_rate) as writer:
+        for number, picture in enumerate(video.pictures()):
+            picture[CORNER] = numbered_picture(number)
+            writer.add_picture(picture)
 
 
 def _spectra(sound: Sound) -> tuple[Floats, Floats, Floats]:
@@ -52,12 +57,14 @@ def sync_errors(rendered: Path, aligned: Aligned, clock: int) -> tuple[Floats, F
     picture, sound = (open_recording(Source(rendered, stream)) for stream in ("video", "audio"))
     assert isinstance(picture, Video) and isinstance(sound, Sound)
     time_map = aligned.alignment.time_map
-    shown = cdist(_pictures(picture), _pictures(face), "sqeuclidean").argmin(1)
+    shown = np.array([picture_number(each[CORNER]) for each in picture.pictures()])
     wanted = frame_numbers(face, time_map.convert(picture.times, clock, 0))
     (moments, loudness, heard), (origins, _, spoken) = _spectra(sound), _spectra(voice)
     rows = np.searchsorted(moments, picture.times).clip(max=len(moments) - 1)
     speech = np.isfinite(wanted) & (loudness[rows] > loudness.mean())
-    origin = origins[((spoken**2).sum(1) - 2 * heard[rows[speech]] @ spoken.T).argmin(1)]
+    distances = (spoken**2).sum(1) - 2 * heard[rows[speech]] @ spoken.T
+    expected = time_map.convert(picture.times[speech], clock, 1, hold=True)
+    origin = origins[np.where(np.abs(origins - expected[:, None]) < 1, distances, np.inf).argmin(1)]
     fitting = frame_numbers(face, time_map.convert(origin, 1, 0, hold=True))
     return np.abs(shown - wanted)[np.isfinite(wanted)], np.abs(shown[speech] - fitting)
 
@@ -74,6 +81,7 @@ def transcode(source: Path, target: Path) -> None:
 
 
 def measure(case: Path, folder: Path) -> None:
+    _numbered(case / "face.mp4")
     sources = [Source(case / "face.mp4"), Source(case / "voice.wav")]
     aligned = Aligned(tuple(map(Entry, sources)), Alignment(read_map(case / "truth.csv", sources)))
     ways: tuple[tuple[Layout, int], ...] = ("dub", 0), ("dub", 1), ("side", 0)

@@ -19,6 +19,8 @@ def new_plot(**options: Any) -> pg.PlotWidget:
     """A plot without pyqtgraph's own menu and buttons. Give it to `style_plot` before it is shown."""
     plot = pg.PlotWidget(enableMenu=False, **options)
     plot.hideButtons()
+    for side in ("bottom", "left"):  # once an axis has a title, this call would itself scale its numbers
+        plot.getAxis(side).enableAutoSIPrefix(False)
     plot.getPlotItem().setContentsMargins(2, 6, 10, 2)
     return plot
 
@@ -28,7 +30,6 @@ def style_plot(plot: pg.PlotWidget, theme: Theme, x_title: str, y_title: str) ->
     plot.setBackground(theme.panel)
     for side, title in (("bottom", x_title), ("left", y_title)):
         axis = plot.getAxis(side)
-        axis.enableAutoSIPrefix(False)
         axis.setPen(theme.border)
         axis.setTextPen(theme.muted)
         axis.setStyle(maxTickLevel=1, tickLength=4)

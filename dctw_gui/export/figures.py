@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QObject, QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPaintDevice, QPainter, QPen, QTransform
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QGraphicsItem, QStyleOptionGraphicsItem
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from dctw_gui.core.errors import InputError
 from dctw_gui.core.files import replacing
@@ -29,6 +29,13 @@ SCREEN_ONLY = "screen_only"
 class Drawing:
     size: QSize
     paint: Callable[[QPainter], None]
+
+
+@runtime_checkable
+class Still(Protocol):
+    """A widget that is no plot, but can draw itself for a figure."""
+
+    def draw_still(self, painter: QPainter) -> None: ...
 
 
 def ensure_application() -> None:
@@ -53,17 +60,25 @@ def side_by_side(plots: Sequence[pg.PlotWidget], size: tuple[int, int]) -> Drawi
     return Drawing(QSize(size[0] * len(plots), size[1]), paint)
 
 
-def as_shown(plots: Sequence[pg.PlotWidget]) -> Drawing:
-    """Plots that are in a window, as they are zoomed and laid out there."""
+def as_shown(plots: Sequence[QWidget]) -> Drawing:
+    """Plots and `Still`s that are in a window, as they are zoomed and laid out there."""
     areas = [QRect(plot.mapTo(plot.window(), QPoint()), plot.size()) for plot in plots]
     whole = QRect()
     for area in areas:
         whole |= area
 
     def paint(painter: QPainter) -> None:
-        painter.fillRect(QRect(QPoint(), whole.size()), plots[0].backgroundBrush())
+        brushes = (plot.backgroundBrush() for plot in plots if isinstance(plot, pg.PlotWidget))
+        painter.fillRect(QRect(QPoint(), whole.size()), next(brushes, QApplication.palette().base()))
         for plot, area in zip(plots, areas, strict=True):
-            _paint_plot(painter, plot, area.topLeft() - whole.topLeft())
+            painter.save()
+            painter.translate(area.topLeft() - whole.topLeft())
+            if isinstance(plot, Still):
+                painter.setFont(plot.font())
+                plot.draw_still(painter)
+            else:
+                _paint_plot(painter, plot, QPoint())
+            painter.restore()
 
     return Drawing(whole.size(), paint)
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from dctw_gui.gui.state.memory import remember_files
 from dctw_gui.gui.state.session import Session
 from dctw_gui.gui.state.workers import explain
-from dctw_gui.gui.widgets.asking import ask, ask_where_to_write, ask_which_file
+from dctw_gui.gui.widgets.asking import ask, ask_for_files, ask_where_to_write
 from dctw_gui.project.document import Document
 from dctw_gui.project.journal import Recovery, recoveries
 from dctw_gui.project.project_file import SUFFIX, Saved, is_project_file
@@ -45,8 +45,9 @@ class Keeper(QObject):
         self.before_dropping(partial(self._adopt, Loaded(Saved(Document()))))
 
     def choose_project(self) -> None:
-        folder = self._session.usual_folder
-        ask_which_file(self._window, "Open a project", folder, self.open, f"Projects (*{SUFFIX})")
+        ask_for_files(
+            self._session, self._window, "Open a project", [SUFFIX], lambda paths: self.open(paths[0])
+        )
 
     def open(self, source: Path | Recovery, then: Then = _nothing) -> None:
         """It is read before anything is asked, so that a file which does not open costs no work."""
@@ -130,7 +131,8 @@ class Keeper(QObject):
         names = ", ".join(recovery.recordings[:MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
         project = recovery.path.name if recovery.path else "An untitled project"
         details = (
-            f"{project} was not closed properly. Its last edit was on {recovery.when:%d %B %Y at %H:%M}."
+            f"{project} was not closed properly. "
+            f"Its last edit was on {recovery.when.day} {recovery.when:%B %Y at %H:%M}."
             f"\n\nRecordings: {names or 'none'}"
         )
         answers = {"Recover": partial(self.open, recovery), "Discard": discard}

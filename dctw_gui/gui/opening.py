@@ -6,13 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from dctw_gui.gui.keeping import Keeper
 from dctw_gui.gui.sidebar.source_dialogs import SettingDialog
 from dctw_gui.gui.state.memory import remember_files
 from dctw_gui.gui.state.session import Session
 from dctw_gui.gui.state.workers import explain
+from dctw_gui.gui.widgets.asking import ask_for_files
 from dctw_gui.media.recording import Motion
 from dctw_gui.media.source import SettingNeeded, Source
 from dctw_gui.project.document import Document, Entry
@@ -39,16 +40,9 @@ class Opener(QObject):
         self._afterwards: Callable[[], object] | None = None
 
     def choose_files(self) -> None:
-        entries = self._session.document.entries
-        dialog = QFileDialog(
-            self._window, "Add recordings", str(entries[-1].source.path.parent) if entries else ""
-        )
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-        dialog.filesSelected.connect(self.open_paths)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        ask_for_files(self._session, self._window, "Add recordings", (), self.open_paths, several=True)
 
-    def open_paths(self, paths: Sequence[str]) -> None:
+    def open_paths(self, paths: Sequence[str | Path]) -> None:
         """A project among them is opened first, and the other files are added to it."""
         sources = [Source.parse(path) for path in paths]
         projects = [source.path for source in sources if is_project_file(source.path)]

@@ -96,7 +96,9 @@ class Window(QMainWindow):
     def menu(self, name: str) -> QMenu:
         """The menu of that name; a new one goes before View. Each part's items form a group in it."""
         if name not in self._menus:
-            self._menus[name] = QMenu(f"&{name}", self)
+            taken = {menu.title().partition("&")[2][:1].lower() for menu in self._menus.values()}
+            key = next(k for k, letter in enumerate(name.lower()) if letter not in taken)
+            self._menus[name] = QMenu(f"{name[:key]}&{name[key:]}", self)
             if name in ("View", "Help") or "View" not in self._menus:
                 self.menuBar().addMenu(self._menus[name])
             else:

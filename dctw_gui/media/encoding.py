@@ -11,6 +11,7 @@ from typing import cast
 import av
 import numpy as np
 from av.container import InputContainer, OutputContainer
+from av.video.reformatter import VideoReformatter
 
 from dctw_gui.core.arrays import Floats, Picture
 from dctw_gui.core.errors import InputError
@@ -49,15 +50,19 @@ class MediaWriter:
         self._container = container
         self._pictures = self._samples = self._rate = 0
         self._frame_rate = Fraction(1)
+        self._converter = VideoReformatter()
         self._copied: Iterator[av.Packet] = iter(())
 
     def add_picture(self, picture: Picture, seconds: float | None = None) -> None:
         """An RGB or grey picture, shown at `seconds`, or else at the next tick of the frame rate."""
         stream = self._container.streams.video[0]
         spare = [(0, max(0, stream.height - picture.shape[0])), (0, max(0, stream.width - picture.shape[1]))]
-        picture = np.pad(picture, spare + [(0, 0)] * (picture.ndim - 2), "edge")
+        if spare != [(0, 0)] * 2:
+            picture = np.pad(picture, spare + [(0, 0)] * (picture.ndim - 2), "edge")
         frame = av.VideoFrame.from_ndarray(picture, "rgb24" if picture.ndim == 3 else "gray")
-        frame = frame.reformat(stream.width, stream.height, "yuv420p", dst_color_range="MPEG")
+        frame = self._converter.reformat(
+            frame, stream.width, stream.height, "yuv420p", dst_color_range="MPEG"
+        )
         moment = self._pictures / self._frame_rate if seconds is None else Fraction(float(seconds))
         frame.pts, frame.time_base = round(moment / _TICK), _TICK
         self._pictures += 1

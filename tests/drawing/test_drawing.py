@@ -8,7 +8,7 @@ from dctw_gui.core.timemap import TimeMap
 from dctw_gui.drawing.match import match_levels
 from dctw_gui.drawing.palette import LIGHT
 from dctw_gui.drawing.pictures import heat_image
-from dctw_gui.drawing.plots import path_points, unmatched_spans
+from dctw_gui.drawing.plots import new_plot, path_points, style_plot, unmatched_spans
 from dctw_gui.drawing.signals import Curves, Wave
 from dctw_gui.drawing.skeleton import Camera, Figure, draw_pose
 from tests.media_files import wandering
@@ -71,3 +71,11 @@ def test_a_body_stands_upright_whichever_axis_is_up(qapp, up_axis):
         draw_pose(painter, QRectF(image.rect()), pose, figure, Camera(), LIGHT, floor=False)
     inked = np.array([image.pixelColor(50, y) != QColor("white") for y in range(100)])
     assert inked[:25].sum() > inked[75:].sum() > 0 and not inked[25:75].any()
+
+
+def test_an_axis_of_small_numbers_is_not_scaled_when_it_is_styled_again(qapp):
+    plot = new_plot()
+    style_plot(plot, LIGHT, "x", "y")
+    plot.setYRange(-0.25, 0.25)
+    style_plot(plot, LIGHT, "x", "y")
+    assert plot.getAxis("left").autoSIPrefixScale == 1

@@ -1,13 +1,15 @@
+import numpy as np
 import pytest
 from PySide6.QtGui import QImage
 
+from dctw_gui.core.features import Features
 from dctw_gui.core.labels import Segment, Tier
 from dctw_gui.drawing.palette import DARK
 from dctw_gui.gui.widgets.choices import Dropdown
 from dctw_gui.labels.formats import read_labels
 from tests.cli.running import read_csv
 from tests.export.alignments import reopened
-from tests.media_files import make_sound, picture_number
+from tests.media_files import make_sound, picture_number, wandering
 
 
 @pytest.fixture
@@ -53,3 +55,13 @@ def test_the_plot_in_view_is_exported_on_white(user, lips, tmp_path):
     assert (
         picture.width() > 900 and picture.pixelColor(1, 1).name() == "#ffffff" and user.session.theme is DARK
     )
+
+
+def test_a_view_that_is_no_plot_is_exported_too(user, videos, tmp_path):
+    user.drop(*videos)
+    latents = tuple(Features(wandering(50, 3, seed), np.arange(50) / 25) for seed in range(2))
+    user.give_run([[0, 0], [4, 6]], latents=latents)
+    tabs = user.window.tabs
+    tabs.setCurrentIndex([tabs.tabText(k) for k in range(tabs.count())].index("Latent"))
+    user.settle()
+    assert export(user, "The plot", tmp_path / "latent.svg", form=False).read_text().count("<poly") > 3

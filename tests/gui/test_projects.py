@@ -104,6 +104,8 @@ def test_missing_and_changed_media_are_marked_and_mended(user, saved, tmp_path):
     user.drop(saved)
     first, second = user.find(RecordingCard)
     assert "Missing" in user.text(first) and "Changed" in user.text(second) and user.number_shown(1) == 0
+    user.session.clock.seek(2)
+    assert user.number_shown(1) == 75
     user.click("Accept", second)
     user.click("Relink", first)
     user.choose_file(moved)

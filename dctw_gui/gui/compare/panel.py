@@ -13,7 +13,7 @@ from dctw_gui.export.report_figures import key_frame_figures, key_frame_strip, p
 from dctw_gui.gui.compare.state import Comparing
 from dctw_gui.gui.compare.strip import KeyFrames
 from dctw_gui.gui.compare.table import ScoreTable
-from dctw_gui.gui.labelling.dialogs import ask_for_files
+from dctw_gui.gui.widgets.asking import ask_for_files
 from dctw_gui.gui.widgets.basics import clock_text, column, framed, label, row, tip, tool_button
 from dctw_gui.gui.widgets.choices import Choice, Dropdown, Segments
 from dctw_gui.gui.widgets.saving import ask_and_write

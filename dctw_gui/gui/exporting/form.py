@@ -18,11 +18,13 @@ class Form(QDialog):
         self.explanation = label(explanation, "muted", wrap=True)
         self.rows = QFormLayout(horizontalSpacing=14)
         buttons = QDialogButtonBox()
-        buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        export = buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.setLayout(column(self.rows, self.explanation, None, buttons, margin=16, spacing=12))
+        export.setDefault(True)
+        export.setFocus()
 
     def add(self, name: str, choices: Sequence[Choice], current: object) -> Dropdown:
         box = Dropdown(name)

@@ -3,10 +3,11 @@
 from pathlib import Path
 
 import pyqtgraph as pg
+from PySide6.QtWidgets import QWidget
 
 from dctw_gui.core.errors import InputError
 from dctw_gui.drawing.palette import LIGHT
-from dctw_gui.export.figures import FIGURE_FORMATS, as_shown, save_drawing
+from dctw_gui.export.figures import FIGURE_FORMATS, Still, as_shown, save_drawing
 from dctw_gui.gui.widgets.asking import ask_where_to_write
 from dctw_gui.gui.window import Window
 
@@ -15,8 +16,9 @@ def export_plots(window: Window) -> None:
     """As they are zoomed, but on white. Plots are widgets, so this cannot be a job."""
     session, tab = window.session, window.tabs.tabText(window.tabs.currentIndex())
 
-    def in_view() -> list[pg.PlotWidget]:
-        return [plot for plot in window.tabs.currentWidget().findChildren(pg.PlotWidget) if plot.isVisible()]
+    def in_view() -> list[QWidget]:
+        widgets = window.tabs.currentWidget().findChildren(QWidget)
+        return [each for each in widgets if isinstance(each, pg.PlotWidget | Still) and each.isVisible()]
 
     def write(path: Path) -> None:
         theme, session.last_folder = session.theme, path.parent

@@ -1,14 +1,11 @@
-"""Asking for a tier's settings, and for files."""
+"""Asking for a tier's settings."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
     QDialogButtonBox,
-    QFileDialog,
     QFormLayout,
     QLineEdit,
     QWidget,
@@ -16,7 +13,6 @@ from PySide6.QtWidgets import (
 
 from dctw_gui.core.labels import PHASES, Tier
 from dctw_gui.gui.labelling.annotator import Annotator
-from dctw_gui.gui.state.session import Session
 from dctw_gui.gui.widgets.basics import column, label, tip
 from dctw_gui.gui.widgets.choices import Choice, Dropdown
 from dctw_gui.labels.phases import ACTION_UNITS
@@ -121,23 +117,3 @@ def _field(name: str, empty: str, help: str) -> QLineEdit:
     field.setAccessibleName(name)
     field.setToolTip(tip(help))
     return field
-
-
-def ask_for_files(
-    session: Session,
-    parent: QWidget,
-    title: str,
-    suffixes: Sequence[str],
-    chosen: Callable[[list[Path]], object],
-    *,
-    several: bool = False,
-) -> None:
-    entries = session.document.entries
-    dialog = QFileDialog(parent, title, str(entries[0].source.path.parent) if entries else "")
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
-    dialog.setNameFilters(
-        [f"Suitable files ({' '.join(f'*{suffix}' for suffix in suffixes)})", "All files (*)"]
-    )
-    dialog.filesSelected.connect(lambda paths: chosen([Path(path) for path in paths]))
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.open()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QInputDialog, QWidget
 
 from dctw_gui.core.labels import Tier
 from dctw_gui.gui.labelling.annotator import Annotator
-from dctw_gui.gui.labelling.dialogs import ask_for_files
+from dctw_gui.gui.widgets.asking import ask_for_files
 from dctw_gui.gui.widgets.saving import ask_and_write
 from dctw_gui.labels.formats import READ_SUFFIXES, WRITTEN_FORMATS, write_labels
 from dctw_gui.project.document import Document

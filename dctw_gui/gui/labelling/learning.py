@@ -11,10 +11,10 @@ from dctw_gui.core.errors import InputError
 from dctw_gui.core.labels import Tier
 from dctw_gui.core.progress import Progress
 from dctw_gui.gui.labelling.annotator import Annotator, predictions_of
-from dctw_gui.gui.labelling.dialogs import ask_for_files
 from dctw_gui.gui.labelling.files import files_read
 from dctw_gui.gui.labelling.suggestions import REVIEW
 from dctw_gui.gui.state.session import Selection, Session
+from dctw_gui.gui.widgets.asking import ask_for_files
 from dctw_gui.gui.widgets.saving import ask_and_write
 from dctw_gui.labels.edits import proposed
 from dctw_gui.project.document import Document, Request, Run

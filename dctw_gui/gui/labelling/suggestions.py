@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from dctw_gui.core.errors import InputError
 from dctw_gui.core.labels import Segment
 from dctw_gui.gui.labelling.annotator import Annotator
-from dctw_gui.gui.labelling.dialogs import ask_for_files
+from dctw_gui.gui.widgets.asking import ask_for_files
 from dctw_gui.labels import edits
 from dctw_gui.labels.phases import phases_of
 from dctw_gui.media.source import Source

@@ -48,7 +48,7 @@ class Pane(View):
         self._sync = sync or (lambda: session.sync)
         self._region_tools: RegionTools | None = None
         self._letter, self._time = label(role="badge"), ShortLabel(role="muted")
-        self.title = ShortLabel(self.media.source.name, "strong")
+        self.title = ShortLabel(session.short_name(entry_id), "strong")
         self._note = empty_note()
         self._alone = tool_button("arrow-expand", "Show this one alone", self._toggle_alone, checkable=True)
         self._foot = row((self._time, 1), self._alone, spacing=0)

@@ -1,6 +1,5 @@
 """The list of recordings."""
 
-import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -11,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QPushButton
 from dctw_gui.features.recipe import AUTO
 from dctw_gui.gui.sidebar.source_dialogs import PartDialog
 from dctw_gui.gui.state.session import Session
-from dctw_gui.gui.widgets.asking import ask_which_file
+from dctw_gui.gui.widgets.asking import ask_for_files
 from dctw_gui.gui.widgets.basics import ShortLabel, clock_text, column, framed, label, row, tip, tool_button
 from dctw_gui.gui.widgets.cards import Card, CardList
 from dctw_gui.gui.widgets.choices import Choice, Dropdown
@@ -91,7 +90,7 @@ class RecordingCard(Card):
         self.set_chosen(session.focus == entry.id)
         self._tick.setChecked(entry.included)
         self._letter.setText(session.letter(entry.id))
-        self._name.setText(entry.source.name)
+        self._name.setText(session.short_name(entry.id))
         self._name.setToolTip(tip(str(entry.source.path)))
         self._facts.setText(
             "\n".join([describe(recording), *_choices(entry), *recording.notes])
@@ -133,8 +132,7 @@ class RecordingCard(Card):
             session.storage.relink(self._id, path.parent if is_series else path)
             session.troubles.check()
 
-        folder = next((folder for folder in lost.absolute().parents if os.access(folder, os.R_OK)), None)
-        ask_which_file(self.window(), f"Where is {lost.name}?", folder, relink)
+        ask_for_files(session, self.window(), f"Where is {lost.name}?", (), lambda paths: relink(paths[0]))
 
     def _choose_recipe(self, recipe: str) -> None:
         self._change("Change features", features=replace(self._entry.features, recipe=recipe))

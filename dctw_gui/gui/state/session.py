@@ -12,6 +12,7 @@ from dctw_gui.drawing.palette import LIGHT, Theme
 from dctw_gui.gui.state.clock import Clock
 from dctw_gui.gui.state.jobs import Jobs
 from dctw_gui.gui.state.library import Library, Media
+from dctw_gui.gui.state.names import short_names
 from dctw_gui.gui.state.runner import Runner
 from dctw_gui.gui.state.sync import Sync
 from dctw_gui.gui.state.troubles import Troubles
@@ -114,8 +115,12 @@ class Session(QObject):
         high, low = divmod([entry.id for entry in self.document.entries].index(entry_id), 26)
         return (chr(ord("A") + (high - 1) % 26) if high else "") + chr(ord("A") + low)
 
+    def short_name(self, entry_id: str) -> str:
+        names = tuple(entry.source.name for entry in self.document.entries)
+        return short_names(names)[self.document.entry(entry_id).source.name]
+
     def title(self, entry_id: str) -> str:
-        return f"{self.letter(entry_id)}  {self.document.entry(entry_id).source.name}"
+        return f"{self.letter(entry_id)}  {self.short_name(entry_id)}"
 
     def change_entry(self, step: str, entry_id: str, **changes: Any) -> None:
         """Edit one entry, as a step that undoes."""
@@ -128,7 +133,7 @@ class Session(QObject):
     def span_of(self, sync: Sync) -> tuple[float, float] | None:
         """The seconds that the shown recordings fill when they follow `sync`; None until one has opened."""
         own_time = [entry for entry in self.shown if entry.id == sync.pace or not sync.joins(entry.id)]
-        spans = [media.span for entry in own_time if (media := self.library[entry.source]).recording]
+        spans = [self.library[entry.source].span for entry in own_time]
         spans = [(start, end) for start, end in spans if end > start]
         return (min(start for start, _ in spans), max(end for _, end in spans)) if spans else None
 
@@ -227,6 +232,7 @@ class Session(QObject):
         """Work out all that follows from the user's choices."""
         in_run = self.run.entries if self.run else ()
         entries = self.document.entries
+        self._span_missing_media()
         wanted = self.only or (*in_run, *(entry.id for entry in entries if entry.included))
         self.shown = tuple(entry for entry in entries if entry.id in wanted)
         ids = [entry.id for entry in self.shown]
@@ -243,6 +249,13 @@ class Session(QObject):
         if pace != before.pace and np.isfinite(moment):
             self.clock.seek(moment)
         self.changed.emit()
+
+    def _span_missing_media(self) -> None:
+        """A recording that cannot be read lasts as long as the run says, so that the rest still plays."""
+        if run := self.run:
+            for entry_id, column in zip(run.entries, run.alignment.time_map.seconds.T, strict=True):
+                if (media := self.media(entry_id)).problem and np.isfinite(column).any():
+                    media.span = float(np.nanmin(column)), float(np.nanmax(column))
 
     def _limit_clock(self) -> None:
         span = self.span_of(self.sync)

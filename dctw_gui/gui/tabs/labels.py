@@ -116,12 +116,13 @@ class Confusion(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.draw_still(painter)
+
+    def draw_still(self, painter: QPainter) -> None:
         if score := self.score:
-            with QPainter(self) as painter:
-                area = QRectF(self.rect()).adjusted(2, 2, -4, -2)
-                self._cells = draw_confusion(
-                    painter, area, score.classes, score.confusion, self._session.theme
-                )
+            area = QRectF(self.rect()).adjusted(2, 2, -4, -2)
+            self._cells = draw_confusion(painter, area, score.classes, score.confusion, self._session.theme)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if (score := self.score) and self._cells.contains(event.position()):

@@ -31,7 +31,9 @@ class Strip(Row):
     def draw_title(self, painter: QPainter, area: QRectF) -> None:
         theme = self.session.theme
         badge = QRectF(area.left(), area.center().y() - BADGE / 2, BADGE, BADGE)
-        self._write(painter, area.adjusted(BADGE + 6, 0, 0, 0), self._media.source.name, theme.text)
+        self._write(
+            painter, area.adjusted(BADGE + 6, 0, 0, 0), self.session.short_name(self.entry_id), theme.text
+        )
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.accent if self.session.focus == self._id else theme.text))

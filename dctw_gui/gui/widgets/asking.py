@@ -1,10 +1,11 @@
 """Dialogs that do not block: their answers go to callbacks."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 
+from dctw_gui.gui.state.session import Session
 from dctw_gui.gui.widgets.basics import column, label
 
 Role = QDialogButtonBox.ButtonRole
@@ -38,13 +39,22 @@ def ask(
     return dialog
 
 
-def ask_which_file(
-    parent: QWidget, title: str, folder: Path | None, chosen: Callable[[Path], object], kinds: str = ""
-) -> QFileDialog:
-    """`kinds` reads like "Tables (*.csv)"."""
-    dialog = QFileDialog(parent, title, str(folder or ""), kinds)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    return _opened(dialog, chosen)
+def ask_for_files(
+    session: Session,
+    parent: QWidget,
+    title: str,
+    suffixes: Sequence[str],
+    chosen: Callable[[list[Path]], object],
+    *,
+    several: bool = False,
+) -> None:
+    """With no `suffixes`, all files are shown."""
+    dialog = QFileDialog(parent, title, str(session.usual_folder))
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
+    if suffixes:
+        patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+        dialog.setNameFilters([f"Suitable files ({patterns})", "All files (*)"])
+    _open(dialog, chosen)
 
 
 def ask_where_to_write(
@@ -58,11 +68,10 @@ def ask_where_to_write(
     dialog.setDefaultSuffix(usual)
     dialog.selectFile(suggested.name + usual)
     dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(filters[kind]))
-    _opened(dialog, chosen)
+    _open(dialog, lambda paths: chosen(paths[0]))
 
 
-def _opened(dialog: QFileDialog, chosen: Callable[[Path], object]) -> QFileDialog:
-    dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
+def _open(dialog: QFileDialog, chosen: Callable[[list[Path]], object]) -> None:
+    dialog.accepted.connect(lambda: chosen([Path(name) for name in dialog.selectedFiles()]))
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()
-    return dialog

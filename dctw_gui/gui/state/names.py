@@ -1,0 +1,32 @@
+"""Names that still tell recordings apart where there is little room."""
+
+import re
+from functools import lru_cache
+from itertools import takewhile
+
+SHORT_ENOUGH = 18
+
+
+@lru_cache(1)
+def short_names(names: tuple[str, ...]) -> dict[str, str]:
+    """Three or more long names lose the words that all of them begin and end with.
+
+    >>> takes = tuple(f"dataset-1_{take}_01.bvh" for take in ("bow_old", "run_old", "run_sad"))
+    >>> list(short_names(takes).values())
+    ['…bow_old…', '…run_old…', '…run_sad…']
+    """
+    if len(set(names)) < 3 or max(map(len, names)) <= SHORT_ENOUGH:
+        return {name: name for name in names}
+    words = [re.split(r"([-_. ])", name) for name in names]
+    first = _shared(words)
+    last = _shared([each[first + 1 :][::-1] for each in words])
+    head, tail = "…" * bool(first), "…" * (last > 2)  # an extension alone is not missed
+    return {
+        name: head + "".join(each[first : len(each) - last]) + tail
+        for name, each in zip(names, words, strict=True)
+    }
+
+
+def _shared(lists: list[list[str]]) -> int:
+    """How many items all begin with, in pairs of a word and its separator."""
+    return len(list(takewhile(lambda items: len(set(items)) == 1, zip(*lists, strict=False)))) // 2 * 2
