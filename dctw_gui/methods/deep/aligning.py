@@ -138,7 +138,8 @@ class Networks:
                 made[k] = inputs.known_by(features[k]), network, own, tensor
         self._inputs, networks, self._frames, self._tensors = zip(*map(made.get, sorted(made)), strict=True)
 
-        optimiser = Optimiser(parameters_of(networks), options.optimiser, options.learning_rate, preset.decay)
+        decay = preset.decay if options.optimiser == "adam" else 0.0
+        optimiser = Optimiser(parameters_of(networks), options.optimiser, options.learning_rate, decay)
         batch = max(CONV_BATCH, 4 * outputs) if options.network == "conv" else preset.batch
         self._trainer = Trainer(networks, optimiser, chance, preset.noise, batch)
 

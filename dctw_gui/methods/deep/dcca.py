@@ -140,7 +140,7 @@ def embed_folds(
     chance, folds = Chance(seed, find_device(device)), trained_on.shape[:1]
     networks = [Network.dense([view.shape[1], hidden, components], "leaky", chance, folds) for view in (x, y)]
     given = [as_tensor(view, chance.device) for view in (x, partners, y)]
-    trainer = Trainer(networks, Optimiser(parameters_of(networks), rate=0.01, decay=1.0), chance, noise, 512)
+    trainer = Trainer(networks, Optimiser(parameters_of(networks), decay=1.0), chance, noise, 512)
     trainer.train(given[:2], steps, progress, as_tensor(trained_on[..., None].astype(float), chance.device))
     u, paired, v = (networks[k].outputs(view, progress) for k, view in zip((0, 1, 1), given, strict=True))
     for fold, rows in enumerate(trained_on):

@@ -22,7 +22,7 @@ def feature_maps(model: Model, features: Features) -> list[Floats]:
     for depth in range(1, CONV_LAYERS + 1):
         height, width = (-(-side // 2**depth) for side in shape)
         parts = (
-            network.layer_input(depth, part).view(-1, FILTERS, height, width) for part in frames.split(64)
+            network.layer_input(depth, part).reshape(-1, FILTERS, height, width) for part in frames.split(64)
         )
         maps.append(torch.cat([part.mean(1) for part in parts]).numpy())
     return maps

@@ -25,7 +25,7 @@ ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "tanh": torch.tanh,
     "sigmoid": torch.sigmoid,
 }
-VALUES_AT_ONCE = 2**19
+VALUES_AT_ONCE = 2**21
 
 
 def as_tensor(values: Floats, device: torch.device) -> Tensor:
@@ -54,7 +54,9 @@ class Layer:
 
     def __call__(self, values: Tensor) -> Tensor:
         if self.is_conv:
-            return functional.conv2d(values, self.weight, self.bias, padding=1)
+            # With the channels last in memory, convolving and pooling are several times quicker.
+            weight = self.weight.to(memory_format=torch.channels_last)
+            return functional.conv2d(values, weight, self.bias, padding=1)
         return values @ self.weight + self.bias
 
 
@@ -118,7 +120,9 @@ class Network:
     def outputs(self, frames: Tensor, progress: Progress) -> Floats:
         """The outputs for any number of frames, in bounded memory."""
         parts = []
-        for part in frames.split(max(1, VALUES_AT_ONCE // frames.shape[1])):
+        for part in frames.split(
+            max(1, VALUES_AT_ONCE // (frames.shape[1] * (FILTERS if self.picture_shape else 1)))
+        ):
             progress.check()
             parts.append(self(part))
         return torch.cat(parts, dim=-2).cpu().numpy()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-USUAL_RATES = {"adam": 0.003, "adagrad": 0.01, "sgd": 0.01}
+USUAL_RATES = {"adam": 0.01, "adagrad": 0.01, "sgd": 0.01}
 MOMENTUM = 0.9
 SQUARES_KEPT = 0.99
 
@@ -28,7 +28,7 @@ class Optimiser:
             for parameter, *state in zip(
                 self._parameters, gradients, self._means, self._squares, strict=True
             ):
-                parameter.mul_(1 - self.rate * self._decay)
+                parameter.mul_(max(1 - self.rate * self._decay, 0.5))
                 self._step(parameter, *state)
 
     def _step(self, parameter: Tensor, gradient: Tensor, mean: Tensor, squares: Tensor) -> None:

@@ -27,6 +27,7 @@ class Preset:
     noise: float
     """Added to the inputs in training."""
     decay: float
+    """Of the weights, under Adam. A strong one makes the networks forget the paths of earlier rounds."""
     batch: int
     """Rows in one step; 0 for all."""
 
@@ -38,7 +39,7 @@ PRESETS = {
         floor=1.0,
         context=(-1, 0, 1),
         noise=1.0,
-        decay=1.0,
+        decay=12.0,
         batch=1024,
     ),
     "paper": Preset(

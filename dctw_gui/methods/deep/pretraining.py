@@ -9,6 +9,7 @@ from dctw_gui.methods.deep.network import ACTIVATIONS, Layer, Network
 from dctw_gui.methods.deep.optimiser import Optimiser
 
 NOISE = 0.1
+RATE = 0.003
 BATCH = 256
 PICTURE_BATCH = 16
 
@@ -21,7 +22,7 @@ def pretrain(network: Network, frames: Tensor, steps: int, chance: Chance, progr
             decoder = Layer.conv(layer.weight.shape[0], layer.weight.shape[1], chance)
         else:
             decoder = Layer.dense(layer.weight.shape[1], layer.weight.shape[0], chance)
-        optimiser = Optimiser([layer.weight, layer.bias, decoder.weight, decoder.bias])
+        optimiser = Optimiser([layer.weight, layer.bias, decoder.weight, decoder.bias], rate=RATE)
         for step in range(steps):
             progress.report((depth + step / steps) / len(network.layers), "Pretraining")
             with torch.no_grad():

@@ -14,7 +14,7 @@ from dctw_gui.core.progress import Progress
 from dctw_gui.methods.deep.chance import Chance
 from dctw_gui.methods.deep.network import ACTIVATIONS, Layer, Network, as_tensor
 from dctw_gui.methods.deep.objective import nuclear_norm, whitened
-from dctw_gui.methods.deep.optimiser import USUAL_RATES, Optimiser
+from dctw_gui.methods.deep.optimiser import Optimiser
 from dctw_gui.methods.supervised.discriminant import discriminant, log_priors, temperature
 from dctw_gui.methods.supervised.folds import COPIES, held_out_rows, training_rows
 from dctw_gui.methods.supervised.targets import UNKNOWN
@@ -23,6 +23,7 @@ ACTIVATION = "leaky"
 BATCH = 512
 ROWS_PER_CLASS = 8
 NOISE = 0.5
+RATE = 0.003
 DECAY = 1.0
 
 
@@ -75,7 +76,7 @@ class Copies:
             batch = chance.batch(len(known), max(BATCH, ROWS_PER_CLASS * self._count))
             outputs = network(chance.noisy(self._frames[rows[batch]], NOISE))
             loss = -label_correlation(outputs, one_hot[labels[batch]], weights[:, batch]).mean()
-            optimiser.rate = USUAL_RATES["adam"] * share
+            optimiser.rate = RATE * share
             optimiser.lower(loss)
         return float(loss.detach())
 
