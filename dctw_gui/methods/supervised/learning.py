@@ -148,7 +148,7 @@ def _read(
     # A mistake of the sequence model lasts for a whole segment; those of single frames average out.
     known = trust * known + (1 - trust) * frame_probabilities(evidence, counts, rate)
     named = replace(log_odds, channels=classifier.score.classes)
-    return replace(named, values=predicted), replace(named, values=known), trust
+    return replace(named, values=classifier.doubted(predicted)), replace(named, values=known), trust
 
 
 def _classes_in_view(features: Sequence[Features], tiers: dict[int, Tier]) -> tuple[str, ...]:

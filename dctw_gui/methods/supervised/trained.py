@@ -50,6 +50,13 @@ class Classifier:
         """From 0 to 1: about the chance that four labels in a row are right."""
         return float(np.nan_to_num(self.score.accuracy, nan=0.5) ** 4)
 
+    def doubted(self, probabilities: Floats) -> Floats:
+        """Each frame's first choice stays, but no surer than that class proved to be on held-out frames."""
+        confusion = self.score.confusion
+        precisions = (confusion.diagonal() + 1) / (confusion.sum(0) + 2)
+        kept = precisions[probabilities.argmax(1), None].astype(probabilities.dtype)
+        return kept * probabilities + (1 - kept) / len(precisions)
+
 
 @dataclass(frozen=True, eq=False)
 class Labeller:

@@ -8,7 +8,7 @@ from dctw_gui.core.labels import Segment, Tier
 from dctw_gui.core.problem import Anchor, Problem
 from dctw_gui.core.progress import Progress
 from dctw_gui.methods.registry import run_method
-from dctw_gui.methods.supervised import pairing
+from dctw_gui.methods.supervised import lesson, pairing
 from dctw_gui.methods.supervised.trained import Labeller
 from tests.methods.curves import RATE, recording, wandering
 from tests.methods.labelled import ORDER, WORDS, delayed, share_right, spoken, starts
@@ -80,13 +80,15 @@ def test_gaps_are_a_class_only_when_the_tier_says_so_and_proposals_never_are():
     assert share_right(run("datw", (features, replace(tier, gap_label="d"))).latents[0], truth) > 0.95
 
 
-def test_held_out_accuracy_is_at_chance_where_there_is_nothing_to_learn():
+def test_held_out_accuracy_is_at_chance_where_there_is_nothing_to_learn(monkeypatch):
+    monkeypatch.setattr(lesson, "COMPONENTS", (20,))  # enough to learn the noise by heart
     features, tier = spoken(1, order=3 * ORDER, lengths=(4, 8))
     noise = recording(wandering(len(features), 20, smoothness=0.5))
     alignment = run("dda", (noise, tier), hidden="64", training=90)
     (classifier,) = Labeller.of(alignment.model).classifiers
     assert classifier.score.confusion.sum() == len(features)
-    assert classifier.score.accuracy < 0.5 < share_right(alignment.latents[0], tier)
+    assert classifier.score.accuracy < 0.5 < 0.8 < alignment.history[-1].correlation
+    assert alignment.latents[0].values.max(1).mean() < 0.6
 
 
 def test_a_warm_start_takes_few_steps_and_survives_a_new_and_a_removed_class():
