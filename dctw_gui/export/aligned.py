@@ -8,13 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from dctw_gui.core.alignment import Alignment
-from dctw_gui.core.arrays import Floats, sample_rows
+from dctw_gui.core.arrays import Floats, sample_rows, true_runs
 from dctw_gui.core.errors import InputError
 from dctw_gui.media.map_file import column_names
 from dctw_gui.media.opening import open_recording
 from dctw_gui.media.recording import Framed, Recording
 from dctw_gui.project.document import Document, Entry, Run
 from dctw_gui.project.following import EDGE_SECONDS, follow
+
+MOST_LISTED = 4
 
 Notes = list[str]
 """Sentences about a written file that its user should read."""
@@ -68,13 +70,17 @@ class Aligned:
     def unmatched_notes(self, clock: int, column: int, consequence: str) -> Notes:
         """Say how much of the clock's time a column lacks. Having none of it is an error."""
         leader, names = self.recording(clock), self.names
-        missing = np.isnan(self.recorded_moments(np.linspace(*leader.span, 10_000), clock, column))
+        times = self.even_ticks(clock, 100)
+        missing = np.isnan(self.recorded_moments(times, clock, column))
         if missing.all():
             raise InputError(f"The map matches nothing in {names[column]} with {names[clock]}.")
         seconds = missing.mean() * leader.duration
         if seconds < EDGE_SECONDS:
             return []
-        return [f"{seconds:.1f} s of {names[clock]} have no match in {names[column]}: {consequence} there."]
+        gaps = [f"{times[first]:.1f}–{times[end - 1]:.1f} s" for first, end in true_runs(missing)]
+        where = ", ".join(gaps[:MOST_LISTED]) + " and more" * (len(gaps) > MOST_LISTED)
+        lacking = f"{seconds:.1f} s of {names[clock]} ({where})"
+        return [f"{lacking} have no match in {names[column]}: {consequence} there."]
 
     def start_notes(self, clock: int) -> Notes:
         """For a format whose time starts at 0."""

@@ -23,11 +23,11 @@ def write_path_figure(path: Path, aligned: Aligned, clock: int, *, offset: bool 
     ensure_application()
     time_map, names, span = aligned.alignment.time_map, aligned.names, aligned.recording(clock).span
     plots = []
-    for column in (column for column in range(time_map.count) if column != clock):
+    for number, column in enumerate(k for k in range(time_map.count) if k != clock):
         plot, curve = new_plot(), PathCurve()
         measure = f"Offset of {names[column]}" if offset else names[column]
         style_plot(plot, LIGHT, f"{names[clock]} (s)", f"{measure} (s)")
-        curve.show_path(path_points(time_map, clock, column, offset=offset), series_colour(len(plots)))
+        curve.show_path(path_points(time_map, clock, column, offset=offset), series_colour(number))
         plot.addItem(curve)
         for start, end in unmatched_spans(time_map, clock, column, span, 2 * EDGE_SECONDS):
             plot.addItem(UnmatchedBand((start, end), LIGHT, upright=True))

@@ -58,7 +58,8 @@ def write_retimed(path: Path, aligned: Aligned, column: int, clock: int, progres
     pictures = retimed_pictures(aligned, recording, column, clock) if isinstance(recording, Video) else None
     notes = aligned.unmatched_notes(clock, column, "the picture is black" if pictures else "it is silent")
     sound = sound_of(aligned, column)
-    write_film(path, aligned, clock, pictures, sound and Soundtrack(aligned, sound, column, clock), progress)
+    soundtrack = Soundtrack(aligned, sound, column, clock) if sound else None
+    write_film(path, aligned, clock, pictures, soundtrack, progress)
     return notes + aligned.start_notes(clock)
 
 

@@ -78,7 +78,7 @@ class Keeper(QObject):
         def chosen(path: Path) -> None:
             named = path if is_project_file(path) else path.with_name(path.name + SUFFIX)
             if named != path and named.exists():
-                answers = {
+                answers: dict[str, Then] = {
                     "Save as…": partial(self.save_as, then),
                     "Replace it": partial(self._write, named, then),
                 }
@@ -102,7 +102,10 @@ class Keeper(QObject):
         jobs = self._session.jobs.unfinished
         running = f"“{jobs[0].title}” has not finished, and will be stopped." if jobs else ""
         if self.unsaved:
-            answers = {"Save": partial(self.save, partial(self.before_dropping, then)), "Don't save": then}
+            answers: dict[str, Then] = {
+                "Save": partial(self.save, partial(self.before_dropping, then)),
+                "Don't save": then,
+            }
             details = f"If you do not, they are lost. {running}"
             ask(self._window, f"Save the changes to {self.name}?", details, answers)
         elif jobs:
@@ -135,7 +138,7 @@ class Keeper(QObject):
             f"Its last edit was on {recovery.when.day} {recovery.when:%B %Y at %H:%M}."
             f"\n\nRecordings: {names or 'none'}"
         )
-        answers = {"Recover": partial(self.open, recovery), "Discard": discard}
+        answers: dict[str, Then] = {"Recover": partial(self.open, recovery), "Discard": discard}
         dialog = ask(self._window, "Recover unsaved work?", details, answers, "Later")
         if older:
             dialog.rejected.connect(partial(self._offer, older))
@@ -165,7 +168,7 @@ class Keeper(QObject):
             then()
 
         def failed(error: Exception) -> None:
-            answers = {"Save elsewhere…": partial(self.save_as, then)}
+            answers: dict[str, Then] = {"Save elsewhere…": partial(self.save_as, then)}
             if isinstance(error, ChangedOnDisk):
                 answers["Overwrite it"] = partial(self._write, self._storage.path, then)
             self._session.told.emit("")

@@ -101,7 +101,9 @@ class MediaWriter:
         stream.codec_context.colorspace = _BT601
 
     def _start_copy(self, source: InputContainer, stream: int) -> None:
-        self._container.add_stream_from_template(source.streams[stream])
+        copy = self._container.add_stream_from_template(source.streams[stream], opaque=True)
+        # Apple's players want HEVC under the tag that it came with.
+        copy.codec_context.codec_tag = source.streams[stream].codec_context.codec_tag
         self._copied = (packet for packet in source.demux(source.streams[stream]) if packet.size)
 
     def _start_sound(self, codec: str, rate: int, channels: int) -> None:
@@ -130,7 +132,7 @@ def can_copy(video: Video, path: Path) -> bool:
     if source.path.suffix.lower() not in boxes or path.suffix.lower() not in boxes:
         return False
     with open_container(source.path) as container:
-        return container.streams[video.index.stream].codec_context.name == "h264"
+        return container.streams[video.index.stream].codec_context.name in ("h264", "hevc")
 
 
 @contextmanager

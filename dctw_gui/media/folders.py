@@ -1,6 +1,7 @@
 """Where the program keeps its own files."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -14,5 +15,6 @@ def own_folder(purpose: Literal["cache", "state"]) -> Path:
     else:
         locate = platformdirs.user_cache_path if purpose == "cache" else platformdirs.user_state_path
         folder = locate("dctw_gui", appauthor=False)
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with suppress(OSError):  # whoever writes there will report it; the rest of the program still works
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder

@@ -84,6 +84,7 @@ class Journal:
 
     def _claim_folder(self) -> None:
         if not self._lock:
+            _home().mkdir(parents=True, exist_ok=True)
             self._folder = _home() / new_id()
             lock = FileLock(_lock_file(self._folder), thread_local=False)
             lock.acquire()
@@ -121,7 +122,7 @@ class Recovery:
 def recoveries() -> list[Recovery]:
     """The work that crashes left behind, newest first. That of programs which still run is not among it."""
     found = []
-    for folder in filter(Path.is_dir, _home().iterdir()):
+    for folder in filter(Path.is_dir, _home().glob("*")):
         # A lock that is held times out, which is an OSError. What cannot be read is left as it is.
         with suppress(OSError, InputError), FileLock(_lock_file(folder), blocking=False):
             if not (folder / CONTENT).exists():
@@ -145,9 +146,7 @@ def _remove(folder: Path) -> None:
 
 
 def _home() -> Path:
-    home = own_folder("state") / "recovery"
-    home.mkdir(exist_ok=True)
-    return home
+    return own_folder("state") / "recovery"
 
 
 def _lock_file(folder: Path) -> Path:

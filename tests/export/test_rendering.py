@@ -57,11 +57,11 @@ def test_unmatched_time_is_black_or_silent_and_is_reported(tmp_path, face_and_vo
         rendered(tmp_path / "c.mp4", aligned([[0, 10], [4, 14]], *face_and_voice))
 
 
-@pytest.mark.parametrize("turn", [0, 90])
-def test_dubbing_leaves_the_picture_exactly_as_it_was(tmp_path, face_and_voice, turn):
+@pytest.mark.parametrize(("turn", "codec"), [(0, "libx264"), (90, "libx264"), (90, "libx265")])
+def test_dubbing_leaves_the_picture_exactly_as_it_was(tmp_path, face_and_voice, turn, codec):
     noise = list(np.random.default_rng(0).integers(0, 255, (12, 48, 64, 3), np.uint8))
     times = np.cumsum([0, *[0.04] * 5, 0.2, *[0.02] * 5])
-    face = make_video(tmp_path / "phone.mp4", pictures=noise, times=times, rotation=turn)
+    face = make_video(tmp_path / "phone.mp4", pictures=noise, times=times, rotation=turn, codec=codec)
     video, _ = rendered(tmp_path / "out.mp4", aligned([[0, 0], [1, 1]], face, face_and_voice[1]))
     assert video.times == pytest.approx(times, abs=1e-4)
     assert np.array_equal(list(video.pictures()), list(reopened(face).pictures()))

@@ -146,3 +146,11 @@ def test_the_layout_and_the_theme_are_remembered(user):
     again.close()
     again.deleteLater()
     assert kept == (pytest.approx(sizes, abs=3), 1, user.session.theme)
+
+
+def test_with_nowhere_to_keep_its_own_files_the_window_warns_and_still_works(user, videos, monkeypatch):
+    monkeypatch.setenv("DCTW_HOME", str(videos[0] / "not a folder"))
+    user.window.keeper.offer_recovery()
+    user.drop(*videos)
+    user.wait(lambda: "not protected against a crash" in user.text(user.window.banner))
+    assert user.number_shown(0) == 0

@@ -23,7 +23,7 @@ def install(window: Window) -> None:
 
     def add(
         text: str,
-        start: Callable[[Exports], None],
+        start: Callable[[Exports], object],
         *keys: str,
         when: Callable[[], object] = lambda: session.run,
     ) -> None:

@@ -32,7 +32,10 @@ class Strip(Row):
         theme = self.session.theme
         badge = QRectF(area.left(), area.center().y() - BADGE / 2, BADGE, BADGE)
         self._write(
-            painter, area.adjusted(BADGE + 6, 0, 0, 0), self.session.short_name(self.entry_id), theme.text
+            painter,
+            area.adjusted(BADGE + 6, 0, 0, 0),
+            self.session.short_name(str(self.entry_id)),
+            theme.text,
         )
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
