@@ -70,7 +70,7 @@ class Lesson:
         progress: Progress,
     ) -> None:
         self._names, self._options, self._chance = names, options, chance
-        self._rate: float = min(HIGHEST_RATE, *(example.features.rate for example in examples))
+        self._rate = float(min([HIGHEST_RATE, *(example.features.rate for example in examples)]))
         self._keys = [fingerprint(example.features) for example in examples]
         self._frames = [example.features.resampled(self._rate) for example in examples]
         self._cuts = np.cumsum([len(own) for own in self._frames])[:-1]
@@ -110,7 +110,9 @@ class Lesson:
             log_odds = copies.read_out(classes, part)
             evidence = evidence_of(log_odds[:, None], self._counts, self._rate)
             targets = self._warped(evidence, folds.recalls(log_odds, classes, frame_folds))
-            history.append(Round(None, loss, loss and -loss / max(1, np.count_nonzero(self._counts) - 1)))
+            history.append(
+                Round(None, loss, loss and -loss / max(1, int(np.count_nonzero(self._counts)) - 1))
+            )
             part.report(1, "Warping the labels", history[-1])
 
         confusion = folds.confusion_of(evidence, self._given, frame_folds, self._cuts)
