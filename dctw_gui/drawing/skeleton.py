@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from dctw_gui.core.arrays import Floats
 from dctw_gui.drawing.palette import Theme, faded
+from dctw_gui.features.posture import body_points
 
 SAMPLED_POSES = 200
 FLOOR_LINES = 4
@@ -40,18 +41,23 @@ class Figure:
     floor: float
     level: float
     """The height that the camera looks at."""
+    hidden: tuple[int, ...] = ()
+    """Points that are no part of the body, such as a root that stays at the origin."""
 
     @classmethod
     def of(cls, positions: Floats, parents: tuple[int, ...] | None, up_axis: int) -> Figure:
         """Measure a body from its positions (frames, points, 3), in which gaps are NaN."""
         poses = positions[:: max(1, len(positions) // SAMPLED_POSES)]
+        body = body_points(np.nan_to_num(poses))
+        poses = poses[:, body]
         poses = poses[np.isfinite(poses.sum(2)).any(1)]
         if len(poses) == 0:
             return cls(parents, up_axis, 1.0, 0.0, 0.5)
         low, high = np.nanmin(poses, 1), np.nanmax(poses, 1)
         floor, top = np.percentile(low[:, up_axis], 5), np.percentile(high[:, up_axis], 98)
         size = max(np.median((high - low).max(1)), top - floor) or 1.0
-        return cls(parents, up_axis, float(size), float(floor), float(floor + top) / 2)
+        hidden = tuple(np.flatnonzero(~body).tolist()) if parents else ()
+        return cls(parents, up_axis, float(size), float(floor), float(floor + top) / 2, hidden)
 
 
 def draw_pose(
@@ -68,6 +74,7 @@ def draw_pose(
     """Draw one pose (points, 3) in the middle of `area`: the camera follows the body over the floor."""
     points = np.roll(pose, 1 - figure.up_axis, axis=1)  # a cyclic shift keeps left and right
     seen = np.isfinite(points.sum(1))
+    seen[list(figure.hidden)] = False
     if not seen.any():
         return
     centre = points[seen].mean(0)
