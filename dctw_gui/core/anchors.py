@@ -91,11 +91,11 @@ def _bent(rows: Floats, fixed: tuple[int, float], moved: tuple[int, float], held
     """Re-time one column round the fixed moment's row, so that it reads the moved moment there."""
     column, wanted = moved
     row, own = int(np.flatnonzero(rows[:, fixed[0]] == fixed[1])[0]), rows[:, column].copy()
-    if np.isfinite(now := own[row]):
+    if np.isfinite(now := float(own[row])):
         reach = max(REACH_SECONDS, REACH_PER_SHIFT * abs(wanted - now))
         early, late = min(now, wanted), max(now, wanted)
-        low = max([early - reach, min(np.nanmin(own), early), *(s for s in held if s < early)])
-        high = min([late + reach, max(np.nanmax(own), late), *(s for s in held if s > late)])
+        low = max([early - reach, min(float(np.nanmin(own)), early), *(s for s in held if s < early)])
+        high = min([late + reach, max(float(np.nanmax(own)), late), *(s for s in held if s > late)])
         near = (low < own) & (own < high)
         own[near] = np.interp(own[near], [low, now, high], [low, wanted, high])
     own[:row], own[row], own[row + 1 :] = own[:row].clip(max=wanted), wanted, own[row + 1 :].clip(min=wanted)

@@ -1,15 +1,30 @@
-"""The default method: our held-out search."""
+"""The default method: our held-out search, with a deep stage where that earns its place."""
+
+from dataclasses import dataclass
 
 from dctw_gui.core.alignment import Alignment
-from dctw_gui.core.options import Options
+from dctw_gui.core.options import Options, option
 from dctw_gui.core.problem import Problem
 from dctw_gui.core.progress import Progress
-from dctw_gui.methods.search.find import search
 from dctw_gui.methods.shared.method import Method
 
 
-def auto(problem: Problem, options: Options, progress: Progress) -> Alignment:
-    return search(problem, progress)
+@dataclass(frozen=True)
+class AutoOptions(Options):
+    deep: str = option(
+        "auto",
+        "When to try small networks after the linear search; they are kept only if they fit unseen data "
+        "clearly better. With auto, only where the linear result is in doubt.",
+        choices=("auto", "always", "never"),
+    )
+
+
+def auto(problem: Problem, options: AutoOptions, progress: Progress) -> Alignment:
+    from dctw_gui.methods.search.find import search
+    from dctw_gui.methods.search.pair import DeepStage
+
+    deep = DeepStage(options.deep == "always", problem.seed, problem.device)
+    return search(problem, progress, None if options.deep == "never" else deep)
 
 
 METHODS = (
@@ -18,7 +33,7 @@ METHODS = (
         title="Automatic",
         summary="Learns what the recordings have in common, and keeps the timing that unseen parts of "
         "them confirm. Works within and across kinds, and where they only partly overlap.",
-        options=Options,
+        options=AutoOptions,
         run=auto,
         rank=0,
         learns_space=True,

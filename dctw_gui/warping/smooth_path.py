@@ -22,7 +22,7 @@ class SmoothPath:
 
 
 def cubic_rows(values: Floats, positions: Floats) -> tuple[Floats, Floats]:
-    """Values and slopes at fractional rows (Catmull-Rom), which unlike linear ones do not favour whole rows."""
+    """Values and slopes at fractional rows (Catmull-Rom). Linear ones would favour whole rows."""
     positions = positions.clip(0, len(values) - 1)
     whole = positions.astype(np.intp)
     a, b, c, d = (values[(whole + k).clip(0, len(values) - 1)] for k in (-1, 0, 1, 2))

@@ -144,7 +144,7 @@ class SoftPath:
         """The probability that each row is matched within `tolerance` columns of its given position."""
         rows, columns = self.band.cells()
         inside = (tolerance + 0.5 - np.abs(columns - positions[rows])).clip(0, 1)
-        return np.bincount(rows, self.weights * np.nan_to_num(inside), len(self.band))
+        return np.bincount(rows, self.weights * np.nan_to_num(inside), len(self.band)).astype(float)
 
 
 def soft_path(

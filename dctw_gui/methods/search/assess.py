@@ -10,10 +10,11 @@ from dctw_gui.core.features import Features
 from dctw_gui.core.problem import Problem
 from dctw_gui.core.progress import Progress
 from dctw_gui.core.timemap import TimeMap
-from dctw_gui.methods.search.levels import Level, reduced
-from dctw_gui.methods.search.measures import held_out_evidence, latents, matched_path, row_certainty
+from dctw_gui.methods.search.levels import reduced
+from dctw_gui.methods.search.measures import held_out_evidence, latents, matched_path
 from dctw_gui.methods.search.pair import grown
 from dctw_gui.methods.search.seed import seed_along
+from dctw_gui.methods.shared.certainty import row_certainty
 
 NO_PINS = np.empty((0, 2))
 

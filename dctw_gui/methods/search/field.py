@@ -7,20 +7,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dctw_gui.core.arrays import Floats
+from dctw_gui.core.arrays import Bools, Floats
 from dctw_gui.core.progress import Progress
 from dctw_gui.methods.search.levels import Level
 from dctw_gui.methods.search.space import Pairing, Space, held_out_space
-from dctw_gui.methods.search.tune import T
 from dctw_gui.warping.soft_path import SCORE_LIMIT, Band, Overlap, Pace, SoftPath, soft_path
 
-STEADY = Pace(T("sspread", 0.25), 3, T("sswitch", 0.002))
-SMOOTH = Pace(T("spread", 0.8), 9, T("switch", 0.05))
-LOOSE = Pace(T("lspread", 1.5), 11, T("lswitch", 0.15), T("lreset", 0.1))
+STEADY = Pace(0.25, 3, 0.002)
+SMOOTH = Pace(0.8, 9, 0.05)
+LOOSE = Pace(2.0, 11, 0.15, 0.2)
 PACES = (STEADY, SMOOTH, LOOSE)
-DIRECT_COMPONENTS = int(
-    T("dmul", 4)
-)  # like with like needs no learning, so it can afford this many times more
+COMPONENTS = 12
+DIRECT_COMPONENTS = 24  # like with like needs no learning, so it can afford many from the start
+LOOSE_HANDICAP = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +39,15 @@ class Solution(Guess):
     def evidence(self) -> float:
         return self.path.evidence
 
+    @property
+    def is_matched(self) -> Bools:
+        """The rows that most likely have a partner. Even where nothing matches, the likeliest are kept."""
+        return self.path.matched >= min(0.5, self.path.matched.max() / 2)
+
+    def positions(self) -> Floats:
+        """Each row's column, or NaN."""
+        return np.where(self.is_matched, self.path.position(), np.nan)
+
 
 @dataclass(frozen=True, eq=False)
 class Field:
@@ -49,11 +57,16 @@ class Field:
     band: Band
     overlap: Overlap
     progress: Progress
-    barred: Floats | None = None
+    barred: Bools | None = None
     """True for cells that no path may use."""
 
+    toll: float = 0.0
+    """What a wrong path earns for each row by chance. A row that earns less is better left unmatched."""
+
     def solve(self, space: Space, paces: Iterable[Pace], direct: bool = False) -> Solution:
-        scores, grain = space.scores(self.band), self.level.grain
+        scores, grain = space.scores(self.band) - np.float32(self.toll), self.level.grain
+        # Real misfits are far commoner than a Gaussian allows, so the penalty grows only slowly.
+        scores = np.maximum(scores, 0) - np.log1p(np.maximum(-grain * scores, 0)) / grain
         if self.barred is not None:
             scores[self.barred] = -SCORE_LIMIT
         found = []
@@ -61,15 +74,14 @@ class Field:
             per_row = replace(pace, switch=pace.switch / grain, reset=pace.reset / grain)
             found.append((soft_path(scores, self.band, per_row, self.overlap, self.progress.check), pace))
         # A loose path can bend to meet chance likenesses and then confirm them, so it must win clearly.
-        path, pace = max(
-            found, key=lambda f: f[0].evidence - (f[1] is LOOSE) * T("lcost", 0.0) * len(self.band) / grain
-        )
+        handicap = 1.0 if direct else LOOSE_HANDICAP
+        path, pace = max(found, key=lambda f: f[0].evidence * (handicap if f[1] is LOOSE else 1))
         pairing = Pairing(path.expected(self.level.y.values), path.matched)
         return Solution(pairing, pace, direct, path=path, space=space)
 
     def improve(self, guess: Guess, *schedule: int, any_pace: bool = False) -> Solution:
         """One round for each number of components."""
-        components = schedule[0] * (DIRECT_COMPONENTS if guess.direct else 1)
+        components = DIRECT_COMPONENTS if guess.direct else schedule[0]
         space = held_out_space(self.level, guess.pairing, components, guess.direct)
         solution = self.solve(space, PACES if any_pace else [guess.pace], guess.direct)
         return self.improve(solution, *schedule[1:], any_pace=any_pace) if schedule[1:] else solution

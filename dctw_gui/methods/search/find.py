@@ -15,14 +15,15 @@ from dctw_gui.core.problem import Anchor, Problem
 from dctw_gui.core.progress import Progress
 from dctw_gui.core.timemap import TimeMap
 from dctw_gui.methods.search.levels import reduced
-from dctw_gui.methods.search.measures import held_out_evidence, latents, matched_path, row_certainty
-from dctw_gui.methods.search.pair import Match, search_pair
+from dctw_gui.methods.search.measures import held_out_evidence, latents, matched_path
+from dctw_gui.methods.search.pair import DeepStage, Match, search_pair
+from dctw_gui.methods.shared.certainty import row_certainty
 
 TEMPLATE_MEMBERS = 6
 HISTORY_ROWS = 1000
 
 
-def search(problem: Problem, progress: Progress) -> Alignment:
+def search(problem: Problem, progress: Progress, deep: DeepStage | None = None) -> Alignment:
     views = reduced(problem.features)
     count = len(views)
     hub = 0 if count == 2 else int(np.argmax([view.duration for view in views]))
@@ -43,7 +44,7 @@ def search(problem: Problem, progress: Progress) -> Alignment:
         trusted = {j: maps[j] for j, match in matches.items() if j != k and match.trust >= TRUSTED_CONFIDENCE}
         hint = matched_path(maps[k], 0, 1) if k in matches else None
         pins = _pins(problem.anchors, hub, k, {j: maps[j] for j in matches if j != k})
-        match = search_pair(_template(views, hub, k, trusted), views[k], pins, hint, show, part)
+        match = search_pair(_template(views, hub, k, trusted), views[k], pins, hint, deep, show, part)
         if k not in matches or match.trust >= min(matches[k].trust, 0.9):
             matches[k], maps[k] = match, match.time_map
 
@@ -76,9 +77,8 @@ def _template(views: Sequence[Features], hub: int, target: int, maps: Mapping[in
         seconds = maps[k].convert(times, 0, 1)
         values = views[k].resampled(min(views[k].rate, views[hub].rate)).at(np.nan_to_num(seconds))
         members[k] = values * np.isfinite(seconds)[:, None]
-    alike = [k for k in members if views[k].comparable_with(views[target])]
-    if hub in alike:
-        return replace(views[hub], values=np.mean([members[k] for k in alike], axis=0))
+    if all(views[k].comparable_with(views[target]) for k in members):
+        return replace(views[hub], values=np.mean(list(members.values()), axis=0))
     return reduced([Features(np.hstack(list(members.values())), times, views[hub].name)])[0]
 
 
@@ -98,18 +98,21 @@ def _pins(anchors: Sequence[Anchor], hub: int, target: int, maps: Mapping[int, T
 
 
 def _notes(match: Match, first: str, second: str) -> list[str]:
+    notes = [f"{first} and {second}: the deep stage (networks) refined the path."] if match.is_deep else []
     if match.trust < TRUSTED_CONFIDENCE:
         return [
+            *notes,
             f"{first} and {second}: other timings fit about as well. The recordings may be unrelated, too "
-            "short, or repeat themselves so that other cycles fit too. An anchor can settle it."
+            "short, or repeat themselves so that other cycles fit too. An anchor can settle it.",
         ]
     if not match.is_straight:
-        return []
+        return notes
     path = matched_path(match.time_map, 0, 1)
-    speed, shift = np.polyfit(*path.T, 1)
+    speed, shift = np.polyfit(path[:, 0], path[:, 1], 1)
     offset = float(np.median(path[:, 1] - path[:, 0]))
     moment = f"{abs(offset):.3f} s {'later' if offset >= 0 else 'earlier'}"
     return [
+        *notes,
         f"One offset and one speed explain the match: the same moment comes {moment} in {second} than in "
-        f"{first} (halfway through; its clock reads {shift:+.3f} s + {speed:.4f} x the other's)."
+        f"{first} (halfway through; its clock reads {shift:+.3f} s + {speed:.4f} x the other's).",
     ]

@@ -11,13 +11,13 @@ from scipy.ndimage import gaussian_filter1d
 
 from dctw_gui.core.arrays import Floats, standardise
 from dctw_gui.core.features import Features
-from dctw_gui.methods.search.tune import T
 from dctw_gui.warping.cca import pca
 
-CHANNELS = int(T("channels", 20))
+CHANNELS = 20
 ACTIVITY_CHANNELS = 2
-FEWEST_COARSE_FRAMES = T("fewest", 40)
+FEWEST_COARSE_FRAMES = 40
 MOST_POOLED = 4
+DRIFT_FRAMES = 6  # coarse ones: what changes more slowly is light or posture, not timing
 SAMPLE_FRAMES = 20_000
 
 
@@ -73,11 +73,12 @@ class View:
         start, thinning = float(features.times[0]), step * features.rate
         source = replace(features, values=smooth(features.values, 0.4 * thinning * (thinning > 1.25)))
         values = source.at(start + step * np.arange(max(3, int(features.duration / step + 1.01))))
-        return cls._whitened(start, step, _describe(values, pool))
+        return cls._whitened(start, step, _describe(values, pool), pool)
 
     @classmethod
-    def _whitened(cls, start: float, step: float, described: Floats) -> View:
-        covariance = described.T @ described / len(described) + T("ridge", 0.6) * np.eye(described.shape[1])
+    def _whitened(cls, start: float, step: float, described: Floats, grain: int) -> View:
+        ridge = np.clip(45 * grain / len(described), 0.15, 1)  # the less data, the less it is whitened
+        covariance = described.T @ described / len(described) + ridge * np.eye(described.shape[1])
         whitening = np.linalg.inv(np.linalg.cholesky(covariance).T).astype(np.float32)
         return cls(start, step, described, whitening, described @ whitening)
 
@@ -107,8 +108,8 @@ class View:
     def pooled(self, pool: int) -> View:
         skip = (len(self) - 1) % pool // 2
         described = smooth(self.described, pool / 2.5 * (pool > 1))[skip::pool]
-        described = standardise(described) * self.described.std(0) ** T("keep", 0)
-        return View._whitened(self.start + skip * self.step, self.step * pool, described)
+        described = standardise(described) * self.described.std(0)
+        return View._whitened(self.start + skip * self.step, self.step * pool, described, 1)
 
     def window(self, frames: slice) -> View:
         start = self.start + frames.start * self.step
@@ -127,13 +128,10 @@ class Level:
     @classmethod
     def fine(cls, x: Features, y: Features, speed: float) -> Level:
         """For reduced recordings, of which y takes about `speed` seconds to each second of x."""
-        scale = T("scale", 1.0) * np.sqrt(time_scale(x) * time_scale(y) / speed)
+        scale = 0.8 * np.sqrt(time_scale(x) * time_scale(y) / speed)
         scale = min(scale, min(x.duration, y.duration / speed) / FEWEST_COARSE_FRAMES)
-        finest = (
-            max(1 / x.rate, 1 / y.rate / speed)
-            if T("fin", 0)
-            else max(1 / x.rate, min(1 / y.rate / speed, max(1 / y.rate, scale / 2)))
-        )
+        # No finer than x's frames. A fast y may be read between its own, if it changes slowly enough.
+        finest = max(1 / x.rate, min(1 / y.rate / speed, max(1 / y.rate, scale / 2)))
         pool = int(np.clip(round(scale / finest), 1, MOST_POOLED))
         step = finest * max(1, round(scale / pool / finest))
         return cls(View.of(x, step, pool), View.of(y, step * speed, pool), pool, x.comparable_with(y))
@@ -156,13 +154,11 @@ def _describe(values: Floats, pool: int) -> Floats:
     fitted along any path, and the fit would favour what the held-out stretch lacks.
     """
     z, spread = standardise(values), values.std(0)
-    strength = (spread / max(spread.max(), 1e-30)) ** T("grade", 0.7)
-    levels = standardise(z - T("drift", 1.0) * smooth(z, T("slow", 6) * max(pool, 2)))
+    strength = (spread / max(spread.max(), 1e-30)) ** 0.7
+    levels = standardise(z - smooth(z, DRIFT_FRAMES * max(pool, 2)))
     slopes = standardise(np.gradient(smooth(z, 0.7), axis=0))
     change = np.linalg.norm(np.gradient(values, axis=0), axis=1)
     floor = 0.1 * np.median(change) + 0.01 * change.mean() + 1e-9
     change = np.minimum(change, np.percentile(change, 95) + floor)
-    activity = [T("act", 2) * standardise(np.log(smooth(change, sigma) + floor)) for sigma in (1, 4)]
-    return np.column_stack([*activity, levels * strength, slopes * strength * T("slope", 1)]).astype(
-        np.float32
-    )
+    activity = [standardise(np.log(smooth(change, sigma) + floor)) for sigma in (1, 4)]
+    return np.column_stack([*activity, levels * strength, slopes * strength]).astype(np.float32)

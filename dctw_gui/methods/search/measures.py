@@ -7,7 +7,7 @@ import numpy as np
 from dctw_gui.core.arrays import Floats
 from dctw_gui.core.features import Features
 from dctw_gui.core.timemap import TimeMap
-from dctw_gui.methods.search.fine import COMPONENTS
+from dctw_gui.methods.search.field import COMPONENTS
 from dctw_gui.methods.search.levels import Level, View
 from dctw_gui.methods.search.space import Pairing, held_out_space
 from dctw_gui.warping.cca import mcca
@@ -53,10 +53,3 @@ def latents(views: Sequence[Features], time_map: TimeMap) -> tuple[Features, ...
         values = values / (values.std(0) + 1e-9) * np.sqrt(space.correlations.clip(0.01))
         result.append(Features(values.astype(np.float32), own.times, own.name, "latent"))
     return tuple(result)
-
-
-def row_certainty(time_map: TimeMap, column: int, curves: Sequence[tuple[Floats, Floats]]) -> Floats:
-    """The least of several curves (seconds on one recording's clock, value) at each row; NaN if unmatched."""
-    seconds = time_map.seconds[:, column]
-    values = [np.interp(seconds, times[np.isfinite(times)], own[np.isfinite(times)]) for times, own in curves]
-    return np.where(np.isfinite(time_map.seconds).sum(1) > 1, np.nan_to_num(np.fmin.reduce(values)), np.nan)

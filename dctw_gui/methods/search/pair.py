@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 
@@ -11,15 +12,28 @@ from dctw_gui.core.arrays import Floats
 from dctw_gui.core.features import Features
 from dctw_gui.core.progress import Progress
 from dctw_gui.core.timemap import TimeMap
-from dctw_gui.methods.search.fine import FinePath, polish, refine
+from dctw_gui.methods.search.field import COMPONENTS, LOOSE
+from dctw_gui.methods.search.fine import Refined, refine
 from dctw_gui.methods.search.levels import Level
-from dctw_gui.methods.search.seed import Seed, seeds, usual_speed
+from dctw_gui.methods.search.polish import Curve, halfway_to_dtw, polish
+from dctw_gui.methods.search.seed import Seed, find_seed, usual_speed
 from dctw_gui.methods.search.spread import spread
-from dctw_gui.methods.search.tune import T
+from dctw_gui.methods.search.trust import DECISIVE_LEAD
 
 Show = Callable[[float, str, TimeMap], None]
 """Is told how far the search is, what it is doing, and its best path so far."""
-DEBUG = []
+SHARP = 0.9  # a linear path this sharp leaves the networks nothing to gain
+FEWEST_DEEP_FRAMES = 300
+DEEP_LEAD = 0.25  # the share by which the networks' evidence must exceed the linear space's
+
+
+@dataclass(frozen=True)
+class DeepStage:
+    """A request to try networks as well. Unless `always`, only where they might help."""
+
+    always: bool
+    seed: int
+    device: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +46,7 @@ class Match:
     sharpness: Floats
     """Given that, the chance that each row is placed closely. NaN where it is unmatched."""
     is_straight: bool
+    is_deep: bool
 
     @property
     def confidence(self) -> float:
@@ -39,7 +54,13 @@ class Match:
 
 
 def search_pair(
-    x: Features, y: Features, pins: Floats, hint: Floats | None, show: Show, progress: Progress
+    x: Features,
+    y: Features,
+    pins: Floats,
+    hint: Floats | None,
+    deep: DeepStage | None,
+    show: Show,
+    progress: Progress,
 ) -> Match:
     """Align two reduced recordings. `pins` and `hint` are rows of (seconds of x, seconds of y)."""
     if y.duration < x.duration:  # the shorter one is the likelier to be matched throughout
@@ -48,52 +69,69 @@ def search_pair(
             show(fraction, message, time_map.select([1, 0]))
 
         hint = None if hint is None else hint[:, ::-1]
-        match = search_pair(y, x, pins[:, ::-1], hint, show_turned, progress)
+        match = search_pair(y, x, pins[:, ::-1], hint, deep, show_turned, progress)
         return replace(match, time_map=match.time_map.select([1, 0]))
 
-    seed = None
-    for number, attempt in enumerate(seeds(x, y, pins, hint, progress), 1):
-        if seed is None or attempt.verdict.lead > seed.verdict.lead + T("stick", 0.3):
-            seed = attempt
-        show(0.6 * number / (number + 1), "Trying starts", TimeMap(seed.field.seconds(seed.solution)))
-        if seed.is_decisive:
-            break
-    assert seed is not None
-    return grown(x, y, seed, pins, show)
+    attempts = count(1)
+
+    def show_seed(seed: Seed) -> None:
+        show(0.6 - 0.6 / (next(attempts) + 1), "Trying starts", TimeMap(seed.field.seconds(seed.solution)))
+
+    return grown(x, y, find_seed(x, y, pins, hint, show_seed, progress), pins, show, deep)
 
 
-def grown(x: Features, y: Features, seed: Seed, pins: Floats, show: Show) -> Match:
+def grown(
+    x: Features, y: Features, seed: Seed, pins: Floats, show: Show, deep: DeepStage | None = None
+) -> Match:
+    """From a seed to the finished match."""
     coarse, rough = spread(seed, pins)
+    coarse = replace(coarse, toll=seed.verdict.toll)
+    rough = coarse.improve(rough, COMPONENTS, COMPONENTS)
     path = coarse.seconds(rough)
     show(0.7, "Refining the path", TimeMap(path))
-    level, speed = seed.window.fine, usual_speed(path[rough.path.matched > 0.5])
+    level, speed = seed.window.fine, usual_speed(path[rough.is_matched])
     if abs(np.log(speed * level.x.step / level.y.step)) > 0.25:
         level = Level.fine(x, y, speed)
-    field, solution = refine(level, coarse, rough, pins)
-    show(0.9, "Refining between frames", TimeMap(field.seconds(solution)))
-    fine = polish(field, solution, pins)
-    DEBUG.append((seed, coarse, rough, fine))
-    rows, sharpness = _rows(fine, x, y)
-    return Match(TimeMap(rows), seed.verdict.trust, sharpness, fine.is_straight)
+    refined = refine(level, coarse, rough, pins)
+    field, linear = refined.field, refined.solutions[0]
+    show(0.85, "Refining between frames", TimeMap(field.seconds(linear)))
+    is_deep = False
+    if deep and (deep.always or _leaves_room(seed, refined)):
+        from dctw_gui.methods.search.deep_stage import deepened  # loads torch
+
+        learned = deepened(field, linear, deep.seed, deep.device)
+        if is_deep := learned.evidence > linear.evidence + DEEP_LEAD * abs(linear.evidence):
+            refined = replace(refined, solutions=[learned])
+    curve = polish(field, refined.solutions[0], pins, refit=not is_deep)
+    if linear.direct and linear.pace is LOOSE and not curve.is_straight:
+        curve = halfway_to_dtw(curve, field, x, y)
+    rows = _rows(level, curve, refined.sharpness(curve.positions), x, y)
+    return Match(TimeMap(rows[:, :2]), seed.verdict.trust, rows[:, 2], curve.is_straight, is_deep)
 
 
-def _rows(fine: FinePath, x: Features, y: Features) -> tuple[Floats, Floats]:
-    """The rows of the time map, in which each frame without a partner stands alone, and their sharpness."""
-    level = fine.level
-    sharpness = fine.solution.path.near(fine.positions, max(1.5, level.grain))
-    table = np.column_stack([level.x.times, level.y.seconds(fine.positions), sharpness])
-    table[np.isnan(fine.positions), 2] = np.nan
-    stops = [0, *(piece.stop for piece in fine.pieces)]
-    lows = [-np.inf, *(fine.positions[piece.stop - 1] for piece in fine.pieces)]
-    highs = [*(fine.positions[piece.start] for piece in fine.pieces), np.inf]
-    columns = np.arange(len(level.y), dtype=float)
-    parts = []
-    for rows, low, high in zip(np.split(table, stops[1:]), lows, highs, strict=True):
-        alone = np.full((len(columns), 3), np.nan)[(low + 1.5 < columns) & (columns < high - 1.5)]
-        alone[:, 1] = level.y.seconds(columns[(low + 1.5 < columns) & (columns < high - 1.5)])
-        parts += [alone, rows]
+def _leaves_room(seed: Seed, refined: Refined) -> bool:
+    """Networks cost seconds and need data, so they are tried only where the linear space leaves doubt."""
+    solution = refined.solutions[0]
+    if solution.direct or solution.is_matched.sum() < FEWEST_DEEP_FRAMES:
+        return False
+    sharpness = refined.sharpness(solution.positions())[solution.is_matched].mean()
+    return seed.verdict.lead < DECISIVE_LEAD or sharpness < SHARP
+
+
+def _rows(level: Level, curve: Curve, sharpness: Floats, x: Features, y: Features) -> Floats:
+    """Rows of (seconds of x, seconds of y, sharpness), in which a frame without a partner stands alone."""
+    sharpness = np.where(np.isfinite(curve.positions), sharpness, np.nan)
+    table = np.column_stack([level.x.times, level.y.seconds(curve.positions), sharpness])
+    # Before each piece, and after the last, come the columns that are skipped there.
+    lows = [-np.inf, *(curve.positions[piece.stop - 1] for piece in curve.pieces)]
+    highs = [*(curve.positions[piece.start] for piece in curve.pieces), np.inf]
+    columns, parts = np.arange(len(level.y), dtype=float), []
+    for rows, low, high in zip(np.split(table, [p.stop for p in curve.pieces]), lows, highs, strict=True):
+        skipped = level.y.seconds(columns[(low + 1.5 < columns) & (columns < high - 1.5)])
+        parts += [np.column_stack([skipped * np.nan, skipped, skipped * np.nan]), rows]
     table = np.vstack(parts)
-    seconds = np.minimum(table[:, :2], [x.times[-1], y.times[-1]])
-    for column, own in enumerate((x, y)):  # the grid may stop just short of the last frame
-        seconds[np.nanargmax(seconds[::-1, column]) * -1 - 1, column] = own.times[-1]
-    return seconds, table[:, 2]
+    for column, own in enumerate((x, y)):  # the grids end only near the last frames
+        table[:, column] = np.minimum(table[:, column], own.times[-1])
+        last = np.flatnonzero(np.isfinite(table[:, column]))[-1]
+        table[last, column] = own.times[-1]
+    return table

@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from dctw_gui.core.arrays import Floats
 from dctw_gui.core.features import Features
 from dctw_gui.core.progress import Progress
-from dctw_gui.methods.search.field import Field, Guess, Solution
+from dctw_gui.methods.search.field import Field, Guess, Solution, best
 from dctw_gui.methods.search.levels import Level
 from dctw_gui.methods.search.space import Pairing
 from dctw_gui.methods.search.starts import compare_directly, explore, settle
-from dctw_gui.methods.search.trust import Verdict, judge
-from dctw_gui.methods.search.tune import T
+from dctw_gui.methods.search.trust import DECISIVE_LEAD, Verdict, challenge, judge
 from dctw_gui.warping.soft_path import Band, Overlap
 
 WINDOW_ROWS = 320
 WINDOW_COLUMNS = 720
-DECISIVE = T("decisive", 0.9)
-FAR_SPEED = 2.8
+DECISIVE_SHORTCUT = 8.0  # a path that was not compared with other starts needs a greater lead
+LATER_COST = 0.5  # the lead by which a less likely attempt must beat an earlier one
+FAR_SPEED = 2.8  # with the speeds that a path may take on its own, this reaches past 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +38,12 @@ class Window:
         return cls(fine, coarse, rows, _span(reach, WINDOW_COLUMNS, len(coarse.y)))
 
     @property
+    def oddness(self) -> float:
+        """How far its speed is from 1, or from the speed that makes the recordings equally long."""
+        x, y = self.fine.x, self.fine.y
+        return float(min(2 * abs(np.log(y.step / x.step)), 0.3 + 2 * abs(np.log(len(y) / len(x))), 2))
+
+    @property
     def is_whole(self) -> bool:
         return (self.rows, self.columns) == (slice(0, len(self.coarse.x)), slice(0, len(self.coarse.y)))
 
@@ -48,40 +54,65 @@ class Window:
         starts = self.rows.start == self.columns.start == 0
         ends = (self.rows.stop, self.columns.stop) == (len(self.coarse.x), len(self.coarse.y))
         band = Band.full(len(level.x), len(level.y)).through(cells[inside])
-        return Field(level, band, Overlap((starts, ends), T("gaps", 1e-4)), progress)
+        return Field(level, band, Overlap((starts, ends)), progress)
 
 
 @dataclass(frozen=True, eq=False)
 class Seed:
     window: Window
     field: Field
-    solution: Solution
     verdict: Verdict
 
     @classmethod
-    def judged(cls, window: Window, field: Field, solution: Solution) -> Seed:
-        return cls(window, field, solution, judge(field, solution))
+    def of(cls, window: Window, field: Field, verdict: Verdict) -> Seed:
+        return cls(window, field, replace(verdict, handicap=window.oddness))
 
     @property
-    def is_decisive(self) -> bool:
-        return self.verdict.trust >= DECISIVE
+    def solution(self) -> Solution:
+        return self.verdict.solution
 
 
-def seeds(x: Features, y: Features, pins: Floats, hint: Floats | None, progress: Progress) -> Iterator[Seed]:
-    """Ever less likely attempts; the caller stops at a decisive one.
+def find_seed(
+    x: Features,
+    y: Features,
+    pins: Floats,
+    hint: Floats | None,
+    show: Callable[[Seed], None],
+    progress: Progress,
+) -> Seed:
+    """Make ever less likely attempts, until one is decisive. `show` is given the best after each.
 
     `pins` and `hint` (a path to try first) are rows of (seconds of x, seconds of y).
     """
+    kept = None
+    for seed, decisive_lead in _attempts(x, y, pins, hint, progress):
+        same_cells = kept is not None and seed.window is kept.window
+        if kept is None or (
+            seed.solution.evidence > kept.solution.evidence
+            if same_cells
+            else seed.verdict.lead > kept.verdict.lead + LATER_COST
+        ):
+            kept = seed
+        show(kept)
+        if kept.verdict.lead >= decisive_lead:
+            break
+    assert kept is not None
+    return kept
+
+
+def _attempts(
+    x: Features, y: Features, pins: Floats, hint: Floats | None, progress: Progress
+) -> Iterator[tuple[Seed, float]]:
     if hint is not None:
-        yield seed_along(x, y, pins, hint, progress)
+        yield seed_along(x, y, pins, hint, progress), DECISIVE_SHORTCUT
     windows = list(_windows(x, y, pins))
     for window in windows if x.comparable_with(y) else ():
         field = window.field(pins, progress)
-        yield Seed.judged(window, field, compare_directly(field))
+        yield Seed.of(window, field, judge(field, compare_directly(field))), DECISIVE_SHORTCUT
     for window in windows:
         field = window.field(pins, progress)
         through_pins = [_guess_along(field, _line_through(pins, field))] if len(pins) else []
-        yield Seed.judged(window, field, explore(field, through_pins))
+        yield Seed.of(window, field, challenge(field, explore(field, through_pins))), DECISIVE_LEAD
 
 
 def seed_along(x: Features, y: Features, pins: Floats, path: Floats, progress: Progress) -> Seed:
@@ -92,8 +123,8 @@ def seed_along(x: Features, y: Features, pins: Floats, path: Floats, progress: P
     field = window.field(pins, progress)
     guess = _guess_along(field, path)
     options = [guess, Guess(guess.pairing, direct=True)] if coarse.comparable else [guess]
-    solutions = [settle(field, field.improve(option, 3, any_pace=True)) for option in options]
-    return Seed.judged(window, field, max(solutions, key=lambda solution: solution.evidence))
+    solutions = [settle(field, field.improve(option, 5, any_pace=True)) for option in options]
+    return Seed.of(window, field, judge(field, best(solutions, 1)[0]))
 
 
 def usual_speed(path: Floats) -> float:
@@ -151,5 +182,5 @@ def _line_through(pins: Floats, field: Field) -> Floats:
 
 def _guess_along(field: Field, path: Floats) -> Guess:
     level = field.level
-    seconds = np.interp(level.x.times, *path.T, left=np.nan, right=np.nan)
+    seconds = np.interp(level.x.times, path[:, 0], path[:, 1], left=np.nan, right=np.nan)
     return Guess(Pairing.along(level, level.y.frames(seconds)))

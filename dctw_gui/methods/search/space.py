@@ -11,13 +11,13 @@ from scipy.optimize import isotonic_regression
 
 from dctw_gui.core.arrays import Floats, sample_rows
 from dctw_gui.methods.search.levels import Level
-from dctw_gui.methods.search.tune import T
+from dctw_gui.warping.smooth_path import cubic_rows
 from dctw_gui.warping.soft_path import Band
 
-FOLDS = int(T("folds", 8))
-OUTLIER = T("outlier", 3.5)
-DIRECT_PRIOR_FRAMES = T("kappa", 200)
-LAG_SHRINKAGE = T("mix", 0.3)
+FOLDS = 12
+OUTLIER = 3.5  # standard deviations
+DIRECT_PRIOR_FRAMES = 200  # the coarse frames that it takes to outweigh like following like
+LAG_SHRINKAGE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,16 +51,33 @@ class Fold:
 class Space:
     folds: Sequence[Fold]
     correlations: Floats
-    weight: float
-    """The share of a frame's evidence that its neighbours do not repeat."""
+    weight: Floats | float
+    """For each component, the share of a frame's evidence that its neighbours do not repeat."""
+
+    @classmethod
+    def measured(cls, folds: Sequence[Fold], partners: Floats, matched: Floats, grain: int) -> Space:
+        """Find how well each component agrees with `partners`, which are in the folds' spaces."""
+        u, total = np.vstack([fold.u for fold in folds]), matched.sum() + 1
+        # Soft partners are averages, so they vary less than frames do; hard ones may vary more.
+        spread = (matched @ (u * u) / total + np.maximum((partners**2).sum(0) / total, 1)) / 2
+        # No component can be better than the one before it, which pools the noisy estimates.
+        falling = isotonic_regression(
+            (u * partners).sum(0) / total / spread, weights=spread, increasing=False
+        )
+        novelty = _novelty(u, grain) if u.shape[1] > 3 else 1.0
+        return cls(folds, falling.x.clip(0.05, 0.9), frame_weight(grain) * novelty)
 
     @property
     def u(self) -> Floats:
         return np.vstack([fold.u for fold in self.folds])
 
-    def project(self, partners: Floats) -> Floats:
-        """One row of y's channels for each row of x, each in the space of its own fold."""
-        return np.vstack([partners[fold.rows] @ fold.projection for fold in self.folds])
+    def between_frames(self, positions: Floats) -> tuple[Floats, Floats]:
+        """Each row's partner at a fractional column, and how fast that changes with the column."""
+        both = [
+            np.array(cubic_rows(fold.source, positions[fold.rows])) @ fold.projection for fold in self.folds
+        ]
+        partners, slopes = np.concatenate(both, axis=1)
+        return partners.clip(-OUTLIER, OUTLIER), slopes
 
     def scores(self, band: Band) -> Floats:
         """Each cell's log-likelihood ratio that its two frames belong together, against chance."""
@@ -71,7 +88,7 @@ class Space:
 
     def scores_along(self, pairing: Pairing) -> Floats:
         """The same ratio for each row and its partner."""
-        left, right = self._factors(self.u, self.project(pairing.partners).clip(-OUTLIER, OUTLIER))
+        left, right = self._factors(self.u, _projected(self.folds, pairing.partners).clip(-OUTLIER, OUTLIER))
         return (left * right).sum(1) * pairing.matched
 
     def _factors(self, u: Floats, v: Floats) -> tuple[Floats, Floats]:
@@ -79,17 +96,24 @@ class Space:
         r = self.correlations
         cross = (self.weight * r / (1 - r * r)).astype(np.float32)
         own = (-cross * r / 2).astype(np.float32)
-        base = float(-self.weight * np.log(1 - r * r).sum() / 2)
+        base = float(-(self.weight * np.log(1 - r * r)).sum() / 2)
         left = np.column_stack([u * cross, (u * u) @ own + base, np.ones(len(u), np.float32)])
         return left, np.column_stack([v, np.ones(len(v), np.float32), (v * v) @ own])
 
 
 def frame_weight(grain: int) -> float:
-    return T("w1", 0.6) if grain == 1 else T("w4", 1.0) / grain
+    """Neighbouring frames are not independent, so each counts for about its share of a coarse one."""
+    return 0.8 if grain == 1 else 1.3 / grain
 
 
 def stretches(rows: int, count: int) -> list[slice]:
     return [slice(a, b) for a, b in pairwise(np.unique(np.linspace(0, rows, count + 1).astype(int)).tolist())]
+
+
+def like_with_like(level: Level) -> Floats:
+    """The cross-covariance if each channel of x simply followed the same channel of y."""
+    shared = sum(view.described.T @ view.described / len(view) for view in (level.x, level.y)) / 2
+    return level.x.whitening.T @ shared @ level.y.whitening
 
 
 def projections(level: Level, cross: Floats, components: int, direct: bool) -> tuple[Floats, Floats]:
@@ -100,8 +124,7 @@ def projections(level: Level, cross: Floats, components: int, direct: bool) -> t
     # A level that follows a slope is how a fit absorbs a constant lag, which then goes unseen.
     cross = cross * np.where(np.outer(level.x.channel_roles, level.y.channel_roles) < 0, LAG_SHRINKAGE, 1)
     if direct:
-        shared = sum(view.described.T @ view.described / len(view) for view in (level.x, level.y)) / 2
-        cross = cross + DIRECT_PRIOR_FRAMES * level.grain * level.x.whitening.T @ shared @ level.y.whitening
+        cross = cross + DIRECT_PRIOR_FRAMES * level.grain * like_with_like(level)
     left, _, right = np.linalg.svd(cross, full_matrices=False)
     scaled = []
     for view, directions in ((level.x, left[..., :components]), (level.y, right.mT[..., :components])):
@@ -115,22 +138,20 @@ def held_out_space(level: Level, pairing: Pairing, components: int, direct: bool
     own = np.stack([x[rows].T @ pairing.partners[rows] for rows in parts])
     a, b = projections(level, own.sum(0) - own, components, direct)
     folds = [fold_of(level, rows, a[k], b[k]) for k, rows in enumerate(parts)]
-    space = Space(folds, np.empty(0), frame_weight(level.grain))
-    return Space(folds, correlations(space.u, space.project(pairing.partners), pairing.matched), space.weight)
+    return Space.measured(folds, _projected(folds, pairing.partners), pairing.matched, level.grain)
 
 
 def fold_of(level: Level, rows: slice, a: Floats, b: Floats) -> Fold:
     return Fold(rows, (level.x.values[rows] @ a).clip(-OUTLIER, OUTLIER), level.y.values, b)
 
 
-def correlations(u: Floats, v: Floats, matched: Floats) -> Floats:
-    """How well each component agrees. Later ones cannot do better, which pools the noisy estimates."""
-    total = matched.sum() + 1
-    # Soft partners are averages, so they vary less than frames do; hard ones may vary more.
-    spread = (matched @ (u * u) / total + np.maximum((v * v).sum(0) / total, 1)) / 2
-    falling = isotonic_regression((u * v).sum(0) / total / spread, weights=spread, increasing=False).x
-    return falling.clip(0.05, T("rmax", 0.9))
+def _projected(folds: Sequence[Fold], partners: Floats) -> Floats:
+    return np.vstack([partners[fold.rows] @ fold.projection for fold in folds])
 
 
-def independence(u, v, grain):
-    return 1 / grain
+def _novelty(u: Floats, grain: int) -> Floats:
+    """A slow component repeats itself, and a wrong path can follow it by chance; so it counts for less."""
+    u = u[:4096]
+    lags = range(grain, min(7 * grain, len(u)), grain)
+    likeness = np.array([(u[lag:] * u[:-lag]).sum(0) for lag in lags]) / ((u * u).sum(0) + 1e-9)
+    return (1 + 2 * (likeness**2).sum(0)) ** -0.7  # Bartlett's factor, softened

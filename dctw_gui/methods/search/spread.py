@@ -1,75 +1,84 @@
-"""Carry a seed's path to the ends of a long recording, a stretch at a time, so that the cost is linear."""
+"""Carry a seed's path to the ends of long recordings, a stretch at a time, so that the cost is linear."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from dctw_gui.core.arrays import Floats
-from dctw_gui.methods.search.field import DIRECT_COMPONENTS, SMOOTH, STEADY, Field, Guess, Solution
+from dctw_gui.methods.search.field import COMPONENTS, SMOOTH, STEADY, Field, Guess, Solution
 from dctw_gui.methods.search.seed import WINDOW_COLUMNS, WINDOW_ROWS, Seed, Window
-from dctw_gui.methods.search.space import Pairing, Space, fold_of, projections
-from dctw_gui.warping.soft_path import Band, Overlap
+from dctw_gui.methods.search.space import Pairing, fold_of, projections
+from dctw_gui.warping.soft_path import Band
 
-OVERLAP_ROWS = 40
+MOST_DENSE_CELLS = 1_000_000
+OVERLAP_ROWS = 60  # the far end of a stretch is its least sure part, so the next one repeats it
 MARGIN = 30
 WIDEST_COLUMNS = 30_000
 
 
 def spread(seed: Seed, pins: Floats) -> tuple[Field, Solution]:
     """The coarse path over the whole of both recordings."""
-    if seed.window.is_whole:
-        return seed.field, seed.solution
-    level, rows, solution = seed.window.coarse, seed.window.rows, seed.solution
-    positions = np.full(len(level.x), np.nan)
-    positions[rows] = seed.window.columns.start + _matched_positions(solution)
-    if np.isfinite(positions).any():
-        cross = seed.field.level.x.values.T @ solution.pairing.partners
-        for forwards in (True, False):
-            cross = _follow(seed, positions, cross, forwards, pins)
+    window, known = seed.window, seed.solution
+    if window.is_whole:
+        return seed.field, known
+    level = window.coarse
+    whole = replace(window, rows=slice(0, len(level.x)), columns=slice(0, len(level.y)))
+    cross = seed.field.level.x.values.T @ known.pairing.partners
+    if len(level.x) * len(level.y) <= MOST_DENSE_CELLS:
+        field = whole.field(pins, seed.field.progress)
+        return field, field.improve(_solve(seed, whole, field, cross), COMPONENTS, any_pace=True)
 
-    # Unmatched rows wait where the path stopped. Near a gap the band spans it, for the path to find its edge.
-    held = np.fmax.accumulate(np.fmax(positions, np.nanmin(positions, initial=len(level.y) - 1)))
-    index = np.arange(len(held))
-    low, high = (held[(index + k).clip(0, len(held) - 1)] for k in (-MARGIN, MARGIN))
+    positions: Floats = np.full(len(level.x), np.nan)
+    positions[window.rows] = window.columns.start + known.positions()
+    for direction in (1, -1):
+        cross = _follow(seed, positions, cross, direction, pins)
+    # Unmatched rows wait where the path stopped. Near a gap the band spans it, so the path can find its edge.
+    held = np.fmax.accumulate(np.fmax(positions, np.nanmin(positions)))
+    low, high = (np.take(held, np.arange(len(held)) + k, mode="clip") for k in (-MARGIN, MARGIN))
     band = Band.between(low - MARGIN, high + MARGIN, len(level.y)).through(level.cells(pins))
-    field = Field(level, band, replace(seed.field.overlap, together=(True, True)), seed.field.progress)
-    guess = Guess(Pairing.along(level, positions), solution.pace, solution.direct)
-    return field, field.improve(field.improve(guess, 5, any_pace=True), 5)
+    field = replace(whole.field(pins, seed.field.progress), band=band)
+    return field, field.improve(
+        Guess(Pairing.along(level, positions), direct=known.direct), COMPONENTS, any_pace=True
+    )
 
 
-def _follow(seed: Seed, positions: Floats, cross: Floats, forwards: bool, pins: Floats) -> Floats:
+def _follow(seed: Seed, positions: Floats, cross: Floats, direction: int, pins: Floats) -> Floats:
     """Fill in `positions` on one side of the seed, learning from each stretch before scoring the next."""
-    level, rows, stride = seed.window.coarse, seed.window.rows, WINDOW_ROWS - OVERLAP_ROWS
-    edge = rows.stop - OVERLAP_ROWS if forwards else rows.start + OVERLAP_ROWS
-    while (edge < len(level.x) - OVERLAP_ROWS) if forwards else (edge > OVERLAP_ROWS):
-        first, stop = (edge, edge + WINDOW_ROWS) if forwards else (edge - WINDOW_ROWS, edge)
-        rows = slice(max(first, 0), min(stop, len(level.x)))
-        known = positions[:edge] if forwards else positions[edge:]
-        known = known if np.isfinite(known).any() else positions
-        column = int(np.nanmax(known)) - MARGIN if forwards else int(np.nanmin(known)) + MARGIN
+    level, forwards = seed.window.coarse, direction > 0
+    rate = seed.solution.evidence / seed.verdict.rows
+
+    def onwards(first: int, size: int, length: int) -> slice:
+        return (
+            slice(first, min(first + size, length))
+            if forwards
+            else slice(max(first + 1 - size, 0), first + 1)
+        )
+
+    rows = seed.window.rows
+    while rows.stop < len(level.x) if forwards else rows.start > 0:
+        row = rows.stop - OVERLAP_ROWS if forwards else rows.start + OVERLAP_ROWS
+        rows = onwards(row, WINDOW_ROWS, len(level.x))
+        matched = np.flatnonzero(np.isfinite(positions))
+        behind = matched[(row - matched) * direction >= 0]
+        nearest = (behind if len(behind) else matched)[-1 if forwards == bool(len(behind)) else 0]
         for reach in (WINDOW_COLUMNS, WIDEST_COLUMNS):  # look far only where nothing near fits
-            ends = np.clip(
-                [column, column + reach] if forwards else [column - reach, column], 0, len(level.y)
+            window = replace(
+                seed.window, rows=rows, columns=onwards(round(positions[nearest]), reach, len(level.y))
             )
-            window = replace(seed.window, rows=rows, columns=slice(*ends.tolist()))
-            solution = _solve(seed, window, cross, pins)
-            found = ends[0] + _matched_positions(solution)
-            expected = seed.verdict.evidence / max(seed.verdict.rows, 1) * (rows.stop - rows.start)
-            if solution.evidence > expected / 3 or ends[1] - ends[0] < reach:
+            field = window.field(pins, seed.field.progress)
+            starts, ends = field.overlap.together
+            overlap = replace(field.overlap, together=(starts or forwards, ends or not forwards))
+            solution = _solve(seed, window, replace(field, overlap=overlap, toll=seed.verdict.toll), cross)
+            if solution.evidence > rate * len(field.band) / 5 or field.band.columns < reach:
                 break
         if solution.evidence > 0:
-            positions[rows] = found
-            cross = cross + level.x.values[rows].T @ solution.pairing.partners
-        edge += stride if forwards else -stride
+            positions[rows] = window.columns.start + solution.positions()
+            cross = cross + field.level.x.values.T @ solution.pairing.partners
     return cross
 
 
-def _solve(seed: Seed, window: Window, cross: Floats, pins: Floats) -> Solution:
-    field, known = window.field(pins, seed.field.progress), seed.solution
+def _solve(seed: Seed, window: Window, field: Field, cross: Floats) -> Solution:
+    known = seed.solution
     a, b = projections(window.coarse, cross, len(known.space.correlations), known.direct)
-    space = replace(known.space, folds=[fold_of(field.level, slice(0, len(field.level.x)), a, b)])
+    space = replace(known.space, folds=[fold_of(field.level, slice(0, len(field.band)), a, b)])
     return field.solve(space, [SMOOTH if known.pace is STEADY else known.pace], known.direct)
-
-
-def _matched_positions(solution: Solution) -> Floats:
-    return np.where(solution.path.matched > 0.5, solution.path.position(), np.nan)

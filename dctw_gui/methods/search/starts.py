@@ -6,26 +6,34 @@ from dataclasses import replace
 import numpy as np
 
 from dctw_gui.core.arrays import standardise
-from dctw_gui.methods.search.field import PACES, SMOOTH, STEADY, Field, Guess, Solution, best
+from dctw_gui.methods.search.field import COMPONENTS, PACES, SMOOTH, STEADY, Field, Guess, Solution, best
 from dctw_gui.methods.search.levels import ACTIVITY_CHANNELS
-from dctw_gui.methods.search.space import Fold, Pairing, Space, fold_of, frame_weight, projections
-from dctw_gui.methods.search.tune import T
+from dctw_gui.methods.search.space import (
+    Fold,
+    Pairing,
+    Space,
+    fold_of,
+    frame_weight,
+    like_with_like,
+    projections,
+)
 
 CUES = ACTIVITY_CHANNELS + 3
 SUPPOSED_CORRELATION = 0.5
+LEAST_LIKENESS = 0.47
 
 
 def explore(field: Field, given: Sequence[Guess] = ()) -> Solution:
     # A weak start would sooner leave time unmatched than learn from it.
     gapless = replace(field, overlap=replace(field.overlap, gaps=1e-12))
-    starts = [*given, *best(_cue_starts(gapless), int(T("starts", 10))), *_rigid_starts(gapless)]
-    halfway = best((gapless.improve(start, 1, 1, 2) for start in starts), int(T("half", 7)))
-    finalists = best((gapless.improve(start, 2, 3, 3) for start in halfway), int(T("finalists", 3)))
+    starts = [*given, *best(_cue_starts(gapless), 10), *_rigid_starts(gapless)]
+    halfway = best((gapless.improve(start, 1, 1, 3) for start in starts), 7)
+    finalists = best((gapless.improve(start, 3, 5, 5) for start in halfway), 3)
     return best((settle(field, finalist) for finalist in finalists), 1)[0]
 
 
 def settle(field: Field, guess: Guess) -> Solution:
-    return field.improve(field.improve(field.improve(guess, 3, 4), 4, any_pace=True), 5, 5, 5)
+    return field.improve(field.improve(field.improve(guess, 5, 8), 8, any_pace=True), *[COMPONENTS] * 3)
 
 
 def compare_directly(field: Field) -> Solution:
@@ -34,7 +42,12 @@ def compare_directly(field: Field) -> Solution:
     nothing = np.zeros((level.x.values.shape[1], level.y.values.shape[1]))
     fold = fold_of(level, slice(0, len(level.x)), *projections(level, nothing, 12, direct=True))
     space = Space([fold], np.full(fold.u.shape[1], SUPPOSED_CORRELATION), frame_weight(1))
-    return settle(field, field.solve(space, PACES, direct=True))
+    direct = settle(field, field.solve(space, PACES, direct=True))
+    # Channels may share their names and not their meaning. Then a fit that is left free parts from them.
+    learned = settle(field, Guess(direct.pairing, direct.pace))
+    fitted, supposed = level.x.values.T @ learned.pairing.partners, like_with_like(level)
+    likeness = np.vdot(fitted, supposed) / (np.linalg.norm(fitted) * np.linalg.norm(supposed) + 1e-9)
+    return direct if likeness > LEAST_LIKENESS else best([direct, learned], 1)[0]
 
 
 def _cue_starts(field: Field) -> Iterator[Solution]:

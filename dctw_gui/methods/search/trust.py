@@ -2,48 +2,87 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d, minimum_filter1d
 from scipy.special import expit
 
-from dctw_gui.methods.search.field import Field, Solution
-from dctw_gui.methods.search.tune import T
+from dctw_gui.methods.search.field import COMPONENTS, Field, Solution, best
+from dctw_gui.methods.search.starts import settle
 
 CLEARANCE = 3  # coarse frames that a rival must keep from the path
+CHALLENGES = 6
+DECISIVE_LEAD = 3.0  # ends the search
+EVEN_LEAD = 2.0
+"""The lead at which a path is as likely real as not; unrelated recordings rarely reach it."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Verdict:
-    evidence: float
-    rival: float
-    rows: float
-    """How many coarse frames the path matches."""
-    stats: tuple = ()
+    solution: Solution
+    rival: Solution
+    handicap: float = 0.0
+    """The lead that is discounted because the path was found where one is unlikely."""
+
+    @property
+    def rows(self) -> float:
+        return max(1.0, float(self.solution.path.matched.sum()))
+
+    @property
+    def toll(self) -> float:
+        """What a wrong path earns for each row by chance, though well under what the path itself earns.
+
+        Two takes of one kind fit unevenly, and would be left unmatched wherever they fit less well.
+        """
+        chance = self.rival.evidence / max(float(self.rival.path.matched.sum()), self.rows)
+        most = 0.4 * self.solution.evidence / self.rows
+        return 0.0 if self.solution.direct else max(0.0, min(chance, most))
 
     @property
     def lead(self) -> float:
         """The lead over the rival, in units of what chance gives at this length."""
-        return (self.evidence - self.rival) / np.sqrt(self.rows + 10)
+        return (self.solution.evidence - max(self.rival.evidence, 0)) / np.sqrt(
+            self.rows + 10
+        ) - self.handicap
 
     @property
     def trust(self) -> float:
-        return float(expit(3 * (self.lead - 1.2)))
+        return float(expit(3 * (self.lead - EVEN_LEAD)))
 
 
 def judge(field: Field, solution: Solution) -> Verdict:
-    """The rival starts in the path's own space and learns its own, so it confirms itself just as much."""
-    position, matched = solution.path.position(), solution.path.matched
-    rows, columns = field.band.cells()
-    low, high = minimum_filter1d(position, 3) - CLEARANCE, maximum_filter1d(position, 3) + CLEARANCE
-    barred = (low[rows] <= columns) & (columns <= high[rows]) & (matched[rows] > 0.5)
-    elsewhere = replace(field, barred=barred, overlap=replace(field.overlap, together=(False, False)))
+    return Verdict(solution, _rival(field, solution, [solution]))
+
+
+def challenge(field: Field, solution: Solution) -> Verdict:
+    """While the path is in doubt, try one new rival after another; one that does better takes over."""
+    verdict = judge(field, solution)
+    rival, tried = verdict.rival, [solution]
+    for _ in range(CHALLENGES):
+        if verdict.lead >= DECISIVE_LEAD:
+            break
+        tried.append(rival)
+        freed = settle(field, rival)
+        if freed.evidence > verdict.solution.evidence + 1:
+            verdict = judge(field, freed)
+            tried.append(freed)
+        elif rival.evidence > verdict.rival.evidence:
+            verdict = replace(verdict, rival=rival)
+        rival = _rival(field, verdict.solution, tried)
+    return verdict
+
+
+def _rival(field: Field, solution: Solution, avoided: Sequence[Solution]) -> Solution:
+    """It starts in the path's own space and then learns its own, so it confirms itself just as much."""
+    columns = np.arange(field.band.columns)
+    barred = np.zeros((len(field.band), len(columns)), bool)
+    for path in (other.path for other in avoided):
+        low, high = minimum_filter1d(path.position(), 3), maximum_filter1d(path.position(), 3)
+        near = (low[:, None] - CLEARANCE <= columns) & (columns <= high[:, None] + CLEARANCE)
+        barred |= near & (path.matched[:, None] > 0.5)
+    overlap = replace(field.overlap, together=(False, False))
+    elsewhere = replace(field, barred=barred[field.band.cells()], overlap=overlap)
     start = elsewhere.solve(solution.space, [solution.pace], solution.direct)
-    rival = elsewhere.improve(start, 3, 4, 5, 5)
-    return Verdict(
-        solution.evidence,
-        max(start.evidence, rival.evidence, 0),
-        float(matched.sum()),
-        (start.evidence, rival.evidence, solution.pace.steps, solution.direct, float(matched.mean())),
-    )
+    return best([start, elsewhere.improve(start, 5, 8, COMPONENTS, COMPONENTS)], 1)[0]

@@ -11,6 +11,7 @@ from dctw_gui.core.errors import InputError
 from dctw_gui.core.problem import Anchor, Problem
 from dctw_gui.core.progress import Progress, Update
 from dctw_gui.core.timemap import TimeMap
+from dctw_gui.methods.shared.certainty import row_certainty
 from dctw_gui.methods.shared.method import OptionsT
 
 Run = Callable[[Problem, OptionsT, Progress], Alignment]
@@ -25,7 +26,7 @@ def each_to_first(align_pair: Run[OptionsT]) -> Run[OptionsT]:
             return align_pair(problem, options, progress)
         maps = [TimeMap.line([first.times, other.times]) for other in others]
         history: list[Round] = []
-        confidences = []
+        confidences, curves = [], []
         notes = [f"Each recording was aligned to {first.name} on its own."]
         for place, other in enumerate(others):
 
@@ -42,9 +43,18 @@ def each_to_first(align_pair: Run[OptionsT]) -> Run[OptionsT]:
             history += map(with_the_others, alignment.history)
             notes += alignment.notes
             confidences += [] if alignment.confidence is None else [alignment.confidence]
+            if alignment.certainty is not None:
+                curves.append((alignment.time_map.seconds[:, 0], alignment.certainty))
         time_map = pinned(_joined(maps), problem.anchors)
         confidence = min(confidences, default=None)
-        return Alignment(time_map, confidence, history=tuple(history), notes=tuple(dict.fromkeys(notes)))
+        certainty = row_certainty(time_map, 0, curves) if curves else None
+        return Alignment(
+            time_map,
+            confidence,
+            certainty=certainty,
+            history=tuple(history),
+            notes=tuple(dict.fromkeys(notes)),
+        )
 
     return run
 

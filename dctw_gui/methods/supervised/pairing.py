@@ -15,7 +15,7 @@ from dctw_gui.core.options import Options
 from dctw_gui.core.problem import Problem
 from dctw_gui.core.progress import Progress
 from dctw_gui.core.timemap import TimeMap
-from dctw_gui.methods.search.measures import row_certainty
+from dctw_gui.methods.shared.certainty import row_certainty
 from dctw_gui.methods.shared.pins import pins_of
 from dctw_gui.methods.supervised.trained import STEP_RATE
 from dctw_gui.warping.soft_path import Band, Overlap, Pace, SoftPath, soft_path

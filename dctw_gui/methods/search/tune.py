@@ -1,8 +1,0 @@
-import json
-import os
-
-OVERRIDES = json.loads(os.environ.get("TUNE", "{}"))
-
-
-def T(name: str, default: float) -> float:
-    return OVERRIDES.get(name, default)
