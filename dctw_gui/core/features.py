@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from dctw_gui.core.arrays import Floats, sample_rows
 
@@ -59,5 +58,7 @@ class Features:
             return self
         source = self
         if self.rate > 1.25 * rate:  # smooth first, or fast detail would alias
+            from scipy.ndimage import gaussian_filter1d
+
             source = replace(self, values=gaussian_filter1d(self.values, 0.4 * self.rate / rate, axis=0))
         return replace(self, values=source.at(times), times=times)

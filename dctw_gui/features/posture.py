@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
-from scipy.spatial.transform import Rotation
 
 from dctw_gui.core.arrays import Bools, Floats
 from dctw_gui.core.errors import InputError
@@ -58,6 +56,8 @@ def posture_of(motion: Motion, *, steady: bool = False) -> Posture:
     flat = points[..., 0] + 1j * points[..., 1]
     leftwards = flat @ side_weights(motion.points, points)
     if steady:
+        from scipy.ndimage import gaussian_filter1d
+
         leftwards = gaussian_filter1d(leftwards, HEADING_SECONDS / motion.step)
     heading = (np.unwrap(np.angle(leftwards)) - np.pi / 2) * whole
     flat *= np.exp(-1j * heading)[:, None]
@@ -123,6 +123,8 @@ def joint_rotations(motion: Motion, posture: Posture) -> Floats:
     """Unit quaternions (frames, joints, 4) that never flip sign, with the heading taken off the top joint."""
     assert motion.rotations is not None and motion.parents is not None
     rotations = motion.rotations[posture.first :].astype(np.float64)
+    from scipy.spatial.transform import Rotation
+
     unturn = Rotation.from_rotvec(-np.outer(posture.heading, np.eye(3)[motion.up_axis]))
     turning = np.ptp(rotations, axis=0).any(1)
     parents = np.array(motion.parents)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QApplication
 
 from dctw_gui.gui.demo import open_demo
+from dctw_gui.gui.responsive import favour_the_window
 from dctw_gui.gui.state.memory import settings
 from dctw_gui.gui.state.workers import explain
 from dctw_gui.gui.window import Window
@@ -19,6 +20,7 @@ def application() -> QApplication:
     assert isinstance(app, QApplication)
     app.setApplicationName("dctw_gui")
     app.setStyle("Fusion")
+    favour_the_window()
     return app
 
 

@@ -10,15 +10,18 @@ from dctw_gui.core.progress import Progress, Update
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Job(Generic[T]):
     """Its future ends with the result, with `Cancelled`, or with the error that stopped the work."""
 
     title: str
     progress: Progress
     future: Future[T]
+    cancelled: bool = False
+    """It was told to stop, which it may not have noticed yet."""
 
     def cancel(self) -> None:
+        self.cancelled = True
         self.progress.cancel()
 
 

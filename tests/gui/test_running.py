@@ -1,5 +1,5 @@
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
@@ -63,6 +63,23 @@ def test_the_path_forms_live_and_cancel_leaves_no_run(ready):
     assert (
         not ready.session.document.runs and not ready.find(PathPlot) and not ready.window.banner.isVisible()
     )
+
+
+def test_cancel_does_not_wait_for_a_run_that_cannot_stop_yet(ready, finish, monkeypatch):
+    def compile_for_long(problem, options, progress):
+        progress.report(0, "Compiling")
+        assert finish.wait(60)
+        return Alignment(HALF_WAY, confidence=1)
+
+    monkeypatch.setitem(all_methods(), "waiting", replace(all_methods()["waiting"], run=compile_for_long))
+    ready.press("Return")
+    ready.wait(lambda: "Compiling" in ready.text())
+    ready.click("Cancel")
+    ready.wait(lambda: not ready.session.jobs.unfinished)
+    finish.set()
+    ready.press("Return")
+    ready.settle()
+    assert len(ready.session.document.runs) == 1 and not ready.window.banner.isVisible()
 
 
 def test_typed_options_reach_the_method_and_low_confidence_is_said_in_words(ready, finish):

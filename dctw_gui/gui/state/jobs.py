@@ -23,6 +23,12 @@ class _Watched:
     done: Callable[[Any], object]
     updated: Callable[[Update], object] | None
     ended: Callable[[], object] | None
+    writes_files: bool
+
+    @property
+    def is_dropped(self) -> bool:
+        """Work cannot stop while a library loads or compiles. If it leaves nothing behind, nobody waits."""
+        return self.job.cancelled and not self.writes_files
 
 
 class Jobs(QObject):
@@ -53,6 +59,7 @@ class Jobs(QObject):
         *,
         updated: Callable[[Update], object] | None = None,
         ended: Callable[[], object] | None = None,
+        writes_files: bool = True,
     ) -> Job[T]:
         """Queue `work`. The status bar shows it, and an error becomes a message.
 
@@ -61,13 +68,14 @@ class Jobs(QObject):
         """
         updates: deque[Update] = deque()
         job = self._queue.submit(title, work, updates.append)
-        self._watched.append(_Watched(job, updates, done, updated, ended))
+        self._watched.append(_Watched(job, updates, done, updated, ended, writes_files))
         self._timer.start()
         self.changed.emit()
         return job
 
     def cancel_all(self) -> None:
-        self._queue.cancel_all()
+        for job in self.unfinished:
+            job.cancel()
 
     def close(self) -> None:
         self._timer.stop()
@@ -75,7 +83,7 @@ class Jobs(QObject):
 
     def _poll(self) -> None:
         watched = self._watched[0]
-        finished = watched.job.future.done()
+        finished = watched.job.future.done() or watched.is_dropped
         for _ in range(len(watched.updates)):
             self.latest = watched.updates.popleft()
             if watched.updated:
@@ -89,7 +97,7 @@ class Jobs(QObject):
         self.changed.emit()
 
     def _conclude(self, watched: _Watched) -> None:
-        error = watched.job.future.exception()
+        error = Cancelled() if watched.is_dropped else watched.job.future.exception()
         if error is None:
             watched.done(watched.job.future.result())
         elif isinstance(error, Cancelled):

@@ -69,6 +69,7 @@ class Runner(QObject):
             lambda finished: self._keep(finished, keep),
             updated=lambda update: self._follow(live, update),
             ended=lambda: self._end(live),
+            writes_files=False,
         )
 
     def _follow(self, live: LiveRun, update: Update) -> None:
