@@ -3,11 +3,15 @@
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from dctw_gui.core.errors import InputError
+
+SCRATCH_PREFIX = ".dctw-unfinished-"
+ABANDONED_SECONDS = 24 * 3600
 
 
 def refuse_overwriting(path: Path, inputs: Iterable[Path]) -> None:
@@ -24,7 +28,8 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
             yield path  # a pipe or a device cannot be replaced, only written to
             return
         target = path.resolve()
-        with tempfile.TemporaryDirectory(prefix=".dctw-", dir=target.parent) as folder:
+        _clear_abandoned(target.parent)
+        with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=target.parent) as folder:
             scratch = Path(folder) / path.name
             yield scratch
             with scratch.open("rb+") as file:
@@ -34,3 +39,12 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
             scratch.replace(target)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}.") from error
+
+
+def _clear_abandoned(folder: Path) -> None:
+    """A program that is killed while it writes leaves its scratch folder behind."""
+    for scratch in folder.glob(f"{SCRATCH_PREFIX}*"):
+        with suppress(OSError):  # it may be another user's, or have just been finished
+            written = max(path.stat().st_mtime for path in (scratch, *scratch.iterdir()))
+            if time.time() - written > ABANDONED_SECONDS:
+                shutil.rmtree(scratch)

@@ -1,11 +1,12 @@
 import errno
+import os
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from dctw_gui.core.errors import Cancelled, InputError
-from dctw_gui.core.files import replacing
+from dctw_gui.core.files import SCRATCH_PREFIX, replacing
 
 
 @given(st.binary(), st.sampled_from([None, Cancelled(), KeyboardInterrupt(), OSError(errno.ENOSPC, "full")]))
@@ -47,3 +48,16 @@ def test_links_and_permissions_survive(tmp_path):
 def test_a_missing_folder_is_a_message(tmp_path):
     with pytest.raises(InputError, match="cannot be written"), replacing(tmp_path / "no" / "result"):
         pass
+
+
+def test_what_a_kill_left_is_cleared_but_not_what_is_being_written(tmp_path):
+    folders = [tmp_path / name for name in (f"{SCRATCH_PREFIX}killed", f"{SCRATCH_PREFIX}busy", ".dctw-own")]
+    for folder in folders:
+        folder.mkdir()
+        (folder / "film.mp4").touch()
+        for path in (folder, folder / "film.mp4"):
+            os.utime(path, (0, 0))
+    (folders[1] / "film.mp4").write_text("more")
+    with replacing(tmp_path / "result") as scratch:
+        scratch.touch()
+    assert [folder.exists() for folder in folders] == [False, True, True]
