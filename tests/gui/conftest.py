@@ -1,10 +1,9 @@
-from functools import partial
-
 import miniaudio
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from dctw_gui.gui.players import speaker
 from dctw_gui.gui.window import Window
 from tests.gui.driving import User
 from tests.media_files import make_video
@@ -13,8 +12,7 @@ from tests.media_files import make_video
 @pytest.fixture
 def user(qtbot, monkeypatch, caplog):
     """Someone at a fresh window, whose sound goes nowhere. An error in the background fails the test."""
-    silent = partial(miniaudio.PlaybackDevice, backends=[miniaudio.Backend.NULL])
-    monkeypatch.setattr(miniaudio, "PlaybackDevice", silent)
+    monkeypatch.setattr(speaker, "sound_systems", lambda: [miniaudio.Backend.NULL])
     window = Window()
     window.resize(1366, 740)
     with qtbot.waitExposed(window):

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import miniaudio
 import numpy as np
 import pytest
@@ -10,7 +12,7 @@ from dctw_gui.drawing.palette import DARK
 from dctw_gui.drawing.unmatched import UNMATCHED
 from dctw_gui.gui.players.overlay import OverlayPlayer
 from dctw_gui.gui.players.pane import Pane
-from dctw_gui.gui.players.speaker import Speaker, Voice
+from dctw_gui.gui.players.speaker import Speaker, Voice, sound_systems
 from dctw_gui.gui.tabs.path_plot import PathPlot
 from dctw_gui.gui.timeline.label_rows import TierRow
 from dctw_gui.gui.timeline.strip import Strip
@@ -193,7 +195,7 @@ def test_sound_is_stretched_along_the_map_with_its_pitch_kept(user, videos, tmp_
 
 
 def test_it_plays_silently_without_a_sound_device(user, tmp_path, monkeypatch):
-    def no_device(*arguments):
+    def no_device(*arguments, **options):
         raise miniaudio.MiniaudioError("failed to init device")
 
     monkeypatch.setattr(miniaudio, "PlaybackDevice", no_device)
@@ -210,3 +212,9 @@ def test_a_seek_shows_a_thumbnail_at_once_and_then_the_exact_frame(user, videos)
     user.session.clock.seek(frame / 25)
     assert picture_number(pixels(player, player.picture_area.toRect())) == thumbnails.nearest(frame)[0]
     assert user.number_shown(0) == frame
+
+
+def test_a_missing_sound_card_is_not_complained_of_in_the_terminal(capfd):
+    with suppress(miniaudio.MiniaudioError):
+        miniaudio.PlaybackDevice(backends=sound_systems()).close()
+    assert "cannot find card" not in capfd.readouterr().err

@@ -1,8 +1,10 @@
 """Sound that follows the clock along the map, with its pitch kept. Without a device, all plays silently."""
 
+import sys
 import time
 from collections.abc import Generator
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,6 +24,15 @@ LATENCY = 0.04
 AHEAD = 0.6
 BLOCK_SECONDS = 0.1
 MOST_DRIFT = 0.06
+
+
+def sound_systems() -> list[Any] | None:
+    """Those to try, or None for all. Without a card, ALSA would fill the terminal with errors."""
+    from miniaudio import Backend
+
+    if sys.platform == "linux" and not any(Path("/dev/snd").glob("pcm*p")):
+        return [Backend.PULSEAUDIO, Backend.JACK]
+    return None
 
 
 class Voice:
@@ -104,7 +115,7 @@ class Speaker(QObject):
         self._close()
         try:
             self._device = miniaudio.PlaybackDevice(
-                miniaudio.SampleFormat.FLOAT32, 1, rate, BUFFER_MILLISECONDS
+                miniaudio.SampleFormat.FLOAT32, 1, rate, BUFFER_MILLISECONDS, backends=sound_systems()
             )
             stream = self._stream(rate)
             next(stream)
