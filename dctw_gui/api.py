@@ -27,7 +27,7 @@ File = str | PathLike[str]
 
 
 def align(
-    recordings: File | Sequence[File | Source | ArrayLike],
+    recordings: File | Source | Sequence[File | Source | ArrayLike],
     method: str = "auto",
     *,
     rate: float | Sequence[float | None] | None = None,
@@ -71,11 +71,11 @@ def align(
     >>> found.time_map.convert([2.0, 6.0], source=0, target=1).round(1)
     array([1., 3.])
     """
-    given: list[File | Source | ArrayLike] = (
-        [recordings] if isinstance(recordings, str | PathLike) else list(recordings)
-    )
-    if len(given) == 1 and isinstance(given[0], str | PathLike):
-        given = [*sources_to_align([fspath(given[0])])]
+    if not isinstance(method, str) or Path(method).suffix:
+        raise InputError("Give the recordings in one list, as in align([first, second]).")
+    given: list[Any] = [recordings] if isinstance(recordings, str | PathLike | Source) else [*recordings]
+    if len(given) == 1 and isinstance(given[0], str | PathLike | Source):
+        given = sources_to_align(given)
     rates, recipes = _for_each(rate, len(given), "rate"), _for_each(features, len(given), "features")
     entries, arrays = [], {}
     for number, (recording, own_rate, recipe) in enumerate(zip(given, rates, recipes, strict=True), 1):

@@ -6,6 +6,7 @@ import pytest
 import dctw_gui
 from dctw_gui import api
 from tests.cli.running import RATE, curves, dctw, write_curves
+from tests.media_files import bursts, make_video
 
 SLOW, FAST = curves(np.arange(300) / RATE), curves(np.arange(200) * 1.5 / RATE)
 
@@ -52,6 +53,9 @@ def test_the_command_line_gives_the_same_map(tmp_path):
     [
         ([SLOW], {}, "at least 2"),
         ([], {}, "at least 2"),
+        (SLOW, {"method": FAST}, "in one list"),
+        ("a.csv", {"method": "b.csv"}, "in one list"),
+        ([SLOW, FAST], {"anchors": (1, 2)}, "Each anchor is a row"),
         ([SLOW, None], {}, "array 2"),
         ([SLOW, np.array(3.0)], {}, "array 2"),
         ([SLOW, np.full((50, 2), np.nan)], {}, "array 2"),
@@ -64,3 +68,14 @@ def test_the_command_line_gives_the_same_map(tmp_path):
 def test_bad_input_names_its_cause(recordings, arguments, cause):
     with pytest.raises(dctw_gui.InputError, match=cause):
         dctw_gui.align(recordings, **arguments)
+
+
+def test_a_source_takes_text_and_alone_is_its_picture_and_its_sound(tmp_path):
+    clip = make_video(tmp_path / "clip.mp4", frames=50, sound=bursts())
+    seconds = dctw_gui.align(dctw_gui.Source(str(clip), trim=(0.5, 1.5)), "line").time_map.seconds
+    np.testing.assert_allclose(seconds[[0, -1]], [[0.5, 0.5], [1.5, 1.5]], atol=0.1)
+
+
+def test_pca_finds_the_axis_of_most_variance():
+    scores = dctw_gui.pca(SLOW, 1)(SLOW)
+    assert scores.var() == pytest.approx(np.linalg.eigvalsh(np.cov(SLOW.T, ddof=0))[-1])

@@ -44,6 +44,8 @@ def output_option(metavar: str, help: str, *, required: bool = True) -> Callable
 def check_output(path: Path, inputs: Iterable[Path]) -> None:
     """Find out before the work, not after it, that its result could not be written."""
     refuse_overwriting(path, inputs)
+    if str(path) == "-":
+        raise InputError("-o takes the name of a file to write, not '-'.")
     if path.is_dir():
         raise InputError(f"{path}: this is a folder. Give the name of a file to write.")
     if path.is_file() or not path.exists():

@@ -28,6 +28,7 @@ model_option = click.option("--model", type=PATH, metavar="MODEL", help="Use a m
 class MethodCommand(click.Command):
     """A command with a flag for each method option. Its function gets those given as `options`.
 
+    If its `--method` is a `click.Choice`, only those methods count.
     The flags are made only when the command is used, as listing the methods imports them all.
     """
 
@@ -52,9 +53,10 @@ class MethodCommand(click.Command):
         from dctw_gui.methods.registry import all_methods
 
         users: dict[str, dict[str, OptionSpec]] = defaultdict(dict)
-        for method in all_methods().values():
-            for spec in method.options.specs():
-                users[spec.name][method.name] = spec
+        kind = next(param.type for param in self.params if "--method" in param.opts)
+        for name in kind.choices if isinstance(kind, click.Choice) else all_methods():
+            for spec in all_methods()[name].options.specs():
+                users[spec.name][name] = spec
         return [_flag(specs) for specs in users.values()]
 
 

@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -168,6 +169,8 @@ anchor_option = click.option(
 def explained(error: InputError) -> str:
     """The error's message, with the flag that would settle it."""
     if isinstance(error, SettingNeeded) and error.setting in SETTINGS:
-        setting = SETTINGS[error.setting]
-        return f"{error} Give it with {setting.flag} [FILE=]{'|'.join(error.choices[:20]) or setting.form}."
+        names = ("time_unit", "rate") if error.setting == "time_unit" else (error.setting,)
+        flags = " or ".join(f"{SETTINGS[name].flag} [FILE=]{SETTINGS[name].form}" for name in names)
+        arrays = shorten(", ".join(error.choices), 400, placeholder=" and more")
+        return f"{error} Use {flags}." + (f" It has: {arrays}." if error.setting == "channels" else "")
     return str(error)

@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from dctw_gui.core.progress import Progress
 from dctw_gui.gui.keeping import Keeper
 from dctw_gui.gui.sidebar.source_dialogs import SettingDialog
 from dctw_gui.gui.state.memory import remember_files
@@ -16,7 +17,7 @@ from dctw_gui.gui.state.workers import explain
 from dctw_gui.gui.widgets.asking import ask_for_files
 from dctw_gui.media.recording import Motion
 from dctw_gui.media.source import SettingNeeded, Source
-from dctw_gui.project.document import Document, Entry
+from dctw_gui.project.document import Document, Entry, Request, Run
 from dctw_gui.project.project_file import is_project_file
 
 Other = tuple[Callable[[Path], bool], Callable[[list[Path]], object]]
@@ -28,6 +29,7 @@ class _Outcome:
     entries: list[Entry] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     questions: list[tuple[Source, SettingNeeded]] = field(default_factory=list)
+    maps: list[Path] = field(default_factory=list)
     others: dict[Other, list[Path]] = field(default_factory=dict)
 
 
@@ -54,15 +56,18 @@ class Opener(QObject):
         else:
             add_others()
 
-    def open_sources(self, sources: Sequence[Source]) -> None:
+    def open_sources(self, sources: Sequence[Source], order: Sequence[Path] = ()) -> None:
+        """`order` has the files that these first came with, among which they keep their places."""
         if not sources:
             return
-        first = not self._session.document.entries and not self._reading
+        present = [entry.source for entry in self._session.document.entries]
+        first = not present and not self._reading
         self._reading += 1
         self._session.told.emit(
             f"Opening {sources[0].name if len(sources) == 1 else f'{len(sources)} files'}…"
         )
-        self._session.workers.submit(self, partial(_read, sources, first, self.others), self._accept)
+        accept = partial(self._accept, order or [source.path for source in sources])
+        self._session.workers.submit(self, partial(_read, sources, present, first, self.others), accept)
 
     @property
     def busy(self) -> bool:
@@ -75,13 +80,11 @@ class Opener(QObject):
         else:
             action()
 
-    def _accept(self, outcome: _Outcome) -> None:
+    def _accept(self, order: Sequence[Path], outcome: _Outcome) -> None:
         session = self._session
         self._reading -= 1
         if outcome.entries:
-            session.project.edit(
-                "Open recordings", _make_way(session.document).with_entries(*outcome.entries)
-            )
+            session.project.edit("Open recordings", _placed(session.document, outcome.entries, order))
             remember_files(*(entry.source.path for entry in outcome.entries))
         ticked = sum(entry.included for entry in session.document.entries)
         session.told.emit("Press Enter to align." if ticked > 1 and outcome.entries else "")
@@ -89,14 +92,16 @@ class Opener(QObject):
             session.warned.emit(problem)
         for (_, take), paths in outcome.others.items():
             take(paths)
-        self._ask(outcome.questions)
+        for path in outcome.maps:
+            session.runner.start(work=partial(_import_map, path), title=f"Checking {path.name}")
+        self._ask(outcome.questions, order)
         if outcome.problems or outcome.questions:
             self._afterwards = None
         if self._afterwards and not self.busy:
             action, self._afterwards = self._afterwards, None
             action()
 
-    def _ask(self, questions: list[tuple[Source, SettingNeeded]]) -> None:
+    def _ask(self, questions: list[tuple[Source, SettingNeeded]], order: Sequence[Path]) -> None:
         if not questions:
             return
         (source, need), *others = questions
@@ -108,20 +113,25 @@ class Opener(QObject):
         def answered(accepted: int) -> None:
             sources = [source, *(alike if dialog.for_all else ())]
             if accepted:
-                self.open_sources([dialog.applied_to(each) for each in sources])
-            self._ask([question for question in others if question[0] not in sources])
+                self.open_sources([dialog.applied_to(each) for each in sources], order)
+            self._ask([question for question in others if question[0] not in sources], order)
 
         dialog.finished.connect(answered)
         dialog.open()
 
 
-def _read(sources: Sequence[Source], first: bool, others: Sequence[Other]) -> _Outcome:
+def _read(
+    sources: Sequence[Source], present: Sequence[Source], first: bool, others: Sequence[Other]
+) -> _Outcome:
     """A file with picture and sound comes in as both if it is `first` and alone, or else as its picture."""
+    from dctw_gui.media.map_file import mapped_sources
     from dctw_gui.media.opening import open_recording
 
     outcome, recordings = _Outcome(), []
     for source in sources:
-        if other := next((other for other in others if other[0](source.path)), None):
+        if mapped_sources(source.path, [*present, *sources]):
+            outcome.maps.append(source.path)
+        elif other := next((other for other in others if other[0](source.path)), None):
             outcome.others.setdefault(other, []).append(source.path)
         else:
             recordings.append(source)
@@ -142,7 +152,24 @@ def _read(sources: Sequence[Source], first: bool, others: Sequence[Other]) -> _O
 def _parts_of(source: Source) -> list[Source]:
     from dctw_gui.project.running import sources_to_align
 
-    return [replace(source, stream=part.stream) for part in sources_to_align([source.path])]
+    return sources_to_align([source])
+
+
+def _import_map(path: Path, document: Document, _: Request, progress: Progress) -> Run:
+    from dctw_gui.project.map_import import imported_run
+
+    return imported_run(path, document, progress)
+
+
+def _placed(document: Document, entries: Sequence[Entry], order: Sequence[Path]) -> Document:
+    """A file that was asked about comes in late, but goes before those that were named after it."""
+    document = _make_way(document)
+    placed = list(document.entries)
+    for entry in entries:
+        later = set(order[order.index(entry.source.path) :]) - {entry.source.path}
+        place = next((k for k, other in enumerate(placed) if other.source.path in later), len(placed))
+        placed.insert(place, entry)
+    return replace(document, entries=tuple(placed))
 
 
 def _make_way(document: Document) -> Document:

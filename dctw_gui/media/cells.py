@@ -30,6 +30,7 @@ _GROUPED = {
 _QUOTED = re.compile(r'"([^"]*+)"')
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _SAMPLE_CHARACTERS = 60_000
+_DOCUMENT_SUFFIXES = (".dctw", ".dctw-model", ".eaf", ".textgrid", ".xlsx", ".xls", ".json", ".png", ".svg")
 # No text holds this. If it ends up inside a cell, a quotation mark was left open.
 _END = "\0"
 
@@ -155,11 +156,21 @@ def as_text(cell: str) -> str:
 
 def write_csv(path: Path, rows: Iterable[Iterable[object]], inputs: Iterable[Path] = ()) -> None:
     """Write rows, the header first. None and NaN become empty cells, and text stays text in a spreadsheet."""
+    require_table_name(path)
     separator = "\t" if path.suffix.lower() == ".tsv" else ","
     with replacing(path, inputs) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter=separator, lineterminator="\n").writerows(
             map(as_cell, row) for row in rows
         )
+
+
+def require_table_name(path: Path) -> None:
+    """Text under another format's name would not open, and might take the place of a video or a project."""
+    from dctw_gui.media.opening import ARRAY_SUFFIXES, MOTION_SUFFIXES, SOUND_SUFFIXES, VIDEO_SUFFIXES
+
+    others = (*VIDEO_SUFFIXES, *SOUND_SUFFIXES, *MOTION_SUFFIXES, *ARRAY_SUFFIXES, *_DOCUMENT_SUFFIXES)
+    if path.suffix.lower() in others:
+        raise InputError(f"{path}: the result is a table, which can be written as .csv or .tsv.")
 
 
 def as_cell(value: object) -> object:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from unicodedata import normalize
 
@@ -13,12 +13,14 @@ import numpy as np
 from dctw_gui.core.arrays import Floats
 from dctw_gui.core.errors import InputError
 from dctw_gui.core.timemap import TimeMap
-from dctw_gui.media.cells import read_sheet, write_csv
+from dctw_gui.media.cells import as_text, read_sheet, write_csv
 from dctw_gui.media.numeric_text import read_grid
 from dctw_gui.media.reading import distinct
 from dctw_gui.media.source import Source
 
 _DECIMALS = 6
+_LARGEST_TRIED = 20_000_000
+"""Bytes: the map of some two hours. Trying larger tables would delay opening them as recordings."""
 
 
 def column_names(sources: Sequence[Source]) -> tuple[str, ...]:
@@ -44,7 +46,7 @@ def write_map(
 def read_map(path: Path, sources: Sequence[Source]) -> TimeMap:
     """The columns for `sources`, in their order, found by name."""
     file_names = {_folded(source.path.name) for source in sources}
-    grid = read_grid(read_sheet(path), lambda heading: _parts(_folded(heading))[0][-1] in file_names)
+    grid = read_grid(read_sheet(path), lambda heading: _file_name(heading) in file_names)
     if grid.header is None:
         raise InputError(f"{path}: is not a time map: it has no header that names the recordings.")
     columns: list[int] = []
@@ -60,6 +62,24 @@ def read_map(path: Path, sources: Sequence[Source]) -> TimeMap:
             before, after = known[back[0] : back[0] + 2]
             raise InputError(f"{path}: the times for {source.name} go back from {before:g} to {after:g} s.")
     return TimeMap(seconds)
+
+
+def mapped_sources(path: Path, sources: Sequence[Source]) -> list[Source]:
+    """Those of `sources` that a file is the time map of. There are none if it is something else."""
+    if path.suffix.lower() not in (".csv", ".tsv"):
+        return []
+    try:
+        head = [cell for _, cells in islice(read_sheet(path, _LARGEST_TRIED).rows(), 3) for cell in cells]
+    except InputError:
+        return []
+    headed = [_file_name(as_text(cell)) for cell in head]
+    named = [source for source in sources if source.path != path and _folded(source.path.name) in headed]
+    names = {_folded(source.path.name) for source in named}
+    return named if sum(name in names for name in headed) > 1 else []
+
+
+def _file_name(heading: str) -> str:
+    return _parts(_folded(heading))[0][-1]
 
 
 def _folded(name: str) -> str:

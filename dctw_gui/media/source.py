@@ -27,6 +27,9 @@ class Source:
     channels: tuple[str, ...] = ()
     """The audio channels, joints, markers or columns to use; all if empty."""
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "path", Path(self.path))  # scripts give text
+
     @classmethod
     def parse(cls, text: str | Path) -> Source:
         """Read a path as users type it: `clip.mp4`, `clip.mp4#video` or `clip.mp4#audio`."""

@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from numbers import Real
 from pathlib import Path
 
 from dctw_gui.core.errors import InputError
@@ -16,6 +17,7 @@ from dctw_gui.core.problem import Problem
 from dctw_gui.core.progress import Progress
 from dctw_gui.features.extract import choose_recipes, extract
 from dctw_gui.features.recipe import FeatureChoice
+from dctw_gui.media.map_file import column_names
 from dctw_gui.media.opening import open_recording, streams_of
 from dctw_gui.media.source import Source
 from dctw_gui.methods.registry import find_method, run_method
@@ -36,6 +38,15 @@ def execute(
     entries = [entry for entry in document.entries if entry.included]
     method = find_method(request.method)
     options = method.options.from_values(request.options)
+    if len(entries) == 1 < method.fewest_recordings:
+        raise InputError(
+            f"{entries[0].source.name}: there is nothing to align it with. "
+            "It takes at least 2 recordings, or one file with both picture and sound."
+        )
+    if request.device in ("cuda", "mps"):  # also for a method that turns out not to need it
+        from dctw_gui.methods.deep.devices import find_device
+
+        find_device(request.device)
     ids = tuple(entry.id for entry in entries)
     files = {entry.id: entry for entry in entries if entry.id not in (ready or {})}
     wanted = method.wanted_features(options)
@@ -65,6 +76,8 @@ def pins_at(anchors: Sequence[Sequence[float | None]], entries: Sequence[Entry])
     """The pins that join each anchor's moments: its seconds in each entry in turn, or None."""
     pins: list[Pin] = []
     for anchor in anchors:
+        if isinstance(anchor, Real):
+            raise InputError("Each anchor is a row with a time for each recording, as in [(1.2, 3.45)].")
         moments = [(e.id, float(s)) for e, s in zip(entries, anchor, strict=False) if s is not None]
         if len(anchor) > len(entries) or len(moments) < 2 or not all(math.isfinite(s) for _, s in moments):
             raise InputError(
@@ -82,8 +95,9 @@ def features_of(
     recordings = [open_recording(entry.source) for entry in entries]
     choices = choose_recipes(recordings, [entry.features for entry in entries], wanted, progress.part(0, 0.1))
     rest, count = progress.part(0.1, 1), len(entries)
+    names = column_names([entry.source for entry in entries])
     features = tuple(
-        extract(recording, choice, rest.part(k / count, (k + 1) / count))
+        replace(extract(recording, choice, rest.part(k / count, (k + 1) / count)), name=names[k])
         for k, (recording, choice) in enumerate(zip(recordings, choices, strict=True))
     )
     return choices, features

@@ -134,3 +134,31 @@ def test_labels_are_carried_through_a_map(name):
     (tier,) = read_labels(Path(name))
     assert [(label.start, label.end, label.text) for label in tier.proposals] == [(3, 5, "ŋä")]
     assert "1 of the 2 labels" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["fixed.mp4", "work.dctw", "map.XLSX", "-"])
+def test_a_map_is_not_written_under_the_name_of_another_format(name, no_work):
+    Path(name).write_text("kept")
+    assert name in dctw("align", *PAIR, "-o", name, status=2).stderr
+    assert Path(name).read_text() == "kept"
+
+
+def test_a_file_with_nothing_to_align_it_with_is_named(no_work):
+    assert "a.csv: there is nothing to align it with" in dctw("align", "a.csv", "--json", status=2).stderr
+
+
+def test_a_device_that_is_not_there_is_refused(no_work, monkeypatch):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    assert "'cuda' is not available" in dctw("align", *PAIR, "--device", "cuda", "--json", status=2).stderr
+
+
+def test_messages_tell_files_of_one_name_apart():
+    other = write_curves(Path("late/a.csv"))
+    message = dctw("align", "a.csv", other, "--anchor", "1=99", "--json", status=2).stderr
+    assert f"outside {other}" in message
+
+
+def test_an_unnamed_rising_column_is_told_both_flags():
+    np.savetxt("plain.csv", np.column_stack([np.arange(50) * 0.5, curves(np.arange(50.0))]), delimiter=",")
+    message = dctw("info", "plain.csv", status=2).stderr
+    assert "--time-unit" in message and "--rate" in message

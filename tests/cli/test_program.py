@@ -58,7 +58,7 @@ def test_info_gives_the_picture_as_displayed_and_either_stream(tmp_path):
     clip = make_video(tmp_path / "clip.mp4", frames=50, size=(64, 32), rotation=90, sound=bursts())
     facts = strict_json(dctw("info", clip, "--json"))
     assert [facts[key] for key in ("kind", "frames", "width", "height")] == ["video", 50, 32, 64]
-    assert facts["duration"] == pytest.approx(2)
+    assert (facts["duration"], facts["rate"]) == (pytest.approx(2), 25)
     assert dctw("info", f"{clip}#audio").stdout.split()[2:4] == ["kind", "sound"]
 
 
@@ -78,3 +78,10 @@ def test_every_method_is_listed_and_every_option_has_one_flag():
 def test_json_holds_no_nan(capsys):
     common.print_json({"values": (float("nan"), float("inf"), 1.5)})
     assert "".join(capsys.readouterr().out.split()) == '{"values":[null,null,1.5]}'
+
+
+def test_a_command_lists_only_the_flags_of_its_own_methods():
+    (method,) = strict_json(dctw("methods", "gplvm", "--json"))
+    text = dctw("manifold", "--help").stdout
+    assert method["options"] and all(option["flag"] in text for option in method["options"])
+    assert "ctw" not in text.replace("dctw ", "")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDoubleSpinBox, QLabel, QLineEdit
+from PySide6.QtWidgets import QDoubleSpinBox, QLabel, QLineEdit, QPushButton
 
 from dctw_gui.core.labels import Segment, Tier
 from dctw_gui.gui.players.pane import Pane
@@ -16,6 +16,7 @@ from dctw_gui.gui.widgets.choices import Dropdown
 from dctw_gui.media.encoding import media_writer
 from dctw_gui.media.motion_writing import write_c3d
 from dctw_gui.media.recording import Table
+from tests.cli.running import dctw, write_curves
 from tests.media_files import bursts, make_table, marker_motion, numbered_picture, wandering
 
 
@@ -146,3 +147,34 @@ def test_a_c3d_shows_its_analog_channels_as_curves_and_its_events_as_a_tier(user
     assert user.find(CurvePlayer)[0].media.curves.names == ("Fx", "Fz")
     (event,) = user.session.document.entries[0].tiers[0].segments
     assert event.text == "Strike" and event.start == pytest.approx(0.2)
+
+
+def test_a_file_that_was_asked_about_keeps_its_place(user, videos, tmp_path):
+    np.save(tmp_path / "values.npy", wandering(60, 3))
+    user.drop(videos[0], tmp_path / "values.npy", videos[1])
+    dialog = user.dialog()
+    assert all(button.icon().isNull() for button in user.find(QPushButton, within=dialog))
+    QTest.keyClicks(user.find(QDoubleSpinBox, within=dialog)[0], "30")
+    user.click("OK", dialog)
+    user.settle()
+    assert kinds(user) == ["video", "table", "video"]
+
+
+def test_files_of_one_name_show_the_folders_that_differ(user, tmp_path):
+    user.drop(*(write_curves(tmp_path / who / "day 1" / "take.csv") for who in ("left", "right")))
+    assert [user.session.short_name(key) for key in user.ids] == ["left/take.csv", "right/take.csv"]
+
+
+def test_a_map_from_the_command_line_opens_as_a_run_and_is_judged(user, videos, tmp_path):
+    first, second = write_curves(tmp_path / "a.csv"), write_curves(tmp_path / "=b.csv", start=1.25)
+    dctw("align", first, second, "-m", "dtw", "-o", tmp_path / "map.csv")
+    user.drop(tmp_path / "map.csv", second, videos[0], first)
+    user.wait(lambda: user.session.run)
+    run = user.session.run
+    assert (run.name, run.entries, len(user.ids)) == ("map.csv", tuple(user.ids[::2]), 3)
+    assert run.alignment.time_map.offset() == pytest.approx(-1.25, abs=0.02)
+    assert run.alignment.confidence > 0.5
+    (tmp_path / "wrong.csv").write_text("a.csv;=b.csv\n0;4\n9;13\n")
+    user.drop(tmp_path / "wrong.csv")
+    user.wait(lambda: user.session.run.name == "wrong.csv")
+    assert user.session.run.alignment.confidence < 0.5

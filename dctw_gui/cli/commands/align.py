@@ -51,6 +51,7 @@ def command(
     clip.mp4#video and clip.mp4#audio name one stream of a file; one file alone aligns its picture with its
     own sound.
     """
+    from dctw_gui.media.cells import require_table_name
     from dctw_gui.media.map_file import column_names
     from dctw_gui.project.document import Document
     from dctw_gui.project.map_export import write_alignment
@@ -64,6 +65,7 @@ def command(
     inputs = [source.path for source in sources] + ([model] if model else [])
     if output:
         common.check_output(output, inputs)
+        require_table_name(output)
     trained = load_model(model) if model else None
     request = request_for(method, trained, options, seed, device)
     document = Document(entries, pins=pins_at(anchors, entries))
@@ -100,7 +102,8 @@ def _tell(run: Run, names: Sequence[str]) -> None:
     else:
         say(
             f"Warning: the confidence is only {confidence:.2f}, so do not trust this alignment. "
-            "Check it in the window; --anchor, --features or --model may help."
+            "To check it, open the recordings with the map in the window. "
+            "--anchor, --features or --model may help."
         )
 
 

@@ -48,7 +48,7 @@ def _facts(recording: Recording) -> dict[str, Any]:
     if isinstance(recording, Sound):
         facts["rate"] = recording.rate
     if isinstance(recording, Framed):
-        facts["rate"] = recording.frames / recording.duration if recording.duration else None
+        facts["rate"] = round(recording.frames / recording.duration, 6) if recording.duration else None
     if isinstance(recording, Video):
         facts |= {"width": recording.width, "height": recording.height}
     return facts | {

@@ -32,7 +32,7 @@ class _Dialog(QDialog):
         self.setMinimumWidth(400)
         self.finished.connect(self.deleteLater)
         buttons = QDialogButtonBox.StandardButton
-        self._buttons = QDialogButtonBox(buttons.Ok | buttons.Cancel)
+        self._buttons = QDialogButtonBox(buttons.Ok | buttons.Cancel, self)
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
         self._ok = self._buttons.button(buttons.Ok)

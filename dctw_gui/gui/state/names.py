@@ -1,13 +1,31 @@
 """Names that still tell recordings apart where there is little room."""
 
 import re
+from collections import defaultdict
 from functools import lru_cache
 from itertools import takewhile
+
+from dctw_gui.media.source import Source
 
 SHORT_ENOUGH = 18
 
 
 @lru_cache(1)
+def source_names(sources: tuple[Source, ...]) -> dict[Source, str]:
+    """Short names. Files of one name get the nearest folder that tells them apart."""
+    folders = defaultdict(set)
+    for source in sources:
+        folders[source.name].add(source.path.absolute().parent.parts[::-1])
+
+    def name_of(source: Source) -> str:
+        levels = zip(source.path.absolute().parent.parts[::-1], *folders[source.name], strict=False)
+        return next((f"{level[0]}/" for level in levels if len(set(level)) > 1), "") + source.name
+
+    names = tuple(map(name_of, sources))
+    short = short_names(names)
+    return {source: short[name] for source, name in zip(sources, names, strict=True)}
+
+
 def short_names(names: tuple[str, ...]) -> dict[str, str]:
     """Three or more long names lose the words that all of them begin and end with.
 

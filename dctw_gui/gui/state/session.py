@@ -12,7 +12,7 @@ from dctw_gui.drawing.palette import LIGHT, Theme
 from dctw_gui.gui.state.clock import Clock
 from dctw_gui.gui.state.jobs import Jobs
 from dctw_gui.gui.state.library import Library, Media
-from dctw_gui.gui.state.names import short_names
+from dctw_gui.gui.state.names import source_names
 from dctw_gui.gui.state.runner import Runner
 from dctw_gui.gui.state.sync import Sync
 from dctw_gui.gui.state.troubles import Troubles
@@ -116,8 +116,8 @@ class Session(QObject):
         return (chr(ord("A") + (high - 1) % 26) if high else "") + chr(ord("A") + low)
 
     def short_name(self, entry_id: str) -> str:
-        names = tuple(entry.source.name for entry in self.document.entries)
-        return short_names(names)[self.document.entry(entry_id).source.name]
+        sources = tuple(entry.source for entry in self.document.entries)
+        return source_names(sources)[self.document.entry(entry_id).source]
 
     def title(self, entry_id: str) -> str:
         return f"{self.letter(entry_id)}  {self.short_name(entry_id)}"
