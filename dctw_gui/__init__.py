@@ -1,6 +1,6 @@
 """Line up recordings in time, even when they have nothing in common on the surface.
 
-`align` takes files or arrays and returns a time map. `dtw`, `cca`, `mcca` and `dcca` are the
+`align` takes files or arrays and returns a time map. `dtw`, `pca`, `cca`, `mcca` and `dcca` are the
 building blocks, on plain arrays. Each is imported when it is first used.
 """
 
@@ -15,10 +15,22 @@ if TYPE_CHECKING:
     from dctw_gui.media.source import Source
     from dctw_gui.methods.deep.dcca import dcca
     from dctw_gui.project.comparison_running import compare
-    from dctw_gui.warping.cca import cca, mcca
+    from dctw_gui.warping.cca import cca, mcca, pca
     from dctw_gui.warping.dtw import dtw
 
-__all__ = ["Alignment", "InputError", "Source", "TimeMap", "align", "cca", "compare", "dcca", "dtw", "mcca"]
+__all__ = [
+    "Alignment",
+    "InputError",
+    "Source",
+    "TimeMap",
+    "align",
+    "cca",
+    "compare",
+    "dcca",
+    "dtw",
+    "mcca",
+    "pca",
+]
 
 _HOMES = {
     "align": "api",
@@ -26,6 +38,7 @@ _HOMES = {
     "dtw": "warping.dtw",
     "cca": "warping.cca",
     "mcca": "warping.cca",
+    "pca": "warping.cca",
     "dcca": "methods.deep.dcca",
     "Alignment": "core.alignment",
     "InputError": "core.errors",
