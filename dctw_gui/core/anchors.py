@@ -13,6 +13,8 @@ from dctw_gui.core.timemap import TimeMap
 
 REACH_SECONDS = 0.5
 REACH_PER_SHIFT = 3.0
+Moment = tuple[int, float]
+"""A recording's number, and seconds on its clock."""
 
 
 def check_anchors(
@@ -23,7 +25,7 @@ def check_anchors(
     def described(anchor: Anchor) -> str:
         return " = ".join(f"{names[k]} {seconds:g} s" for k, seconds in _ends(anchor))
 
-    moments: dict[tuple[int, float], Anchor] = {}
+    moments: dict[Moment, Anchor] = {}
     for anchor in anchors:
         if anchor.first == anchor.second or not {anchor.first, anchor.second} <= set(range(len(names))):
             raise InputError("An anchor must join two different recordings of those that are aligned.")
@@ -40,7 +42,7 @@ def check_anchors(
     for anchor in anchors:
         both = frozenset().union(*(event[moment] for moment in _ends(anchor)))
         event |= dict.fromkeys(both, both)
-    order: TopologicalSorter[frozenset[tuple[int, float]]] = TopologicalSorter()
+    order: TopologicalSorter[frozenset[Moment]] = TopologicalSorter()
     for earlier, later in pairwise(sorted(moments)):
         if earlier[0] == later[0]:
             order.add(event[later], event[earlier])
@@ -56,21 +58,22 @@ def check_anchors(
 
 
 def pinned(time_map: TimeMap, anchors: Sequence[Anchor]) -> TimeMap:
-    """The map bent through the anchors, near each one only. Earlier anchors stay where they are."""
+    """The map bent through the anchors, near each one only."""
     rows = time_map.seconds
-    for number, anchor in enumerate(anchors):
-        moved, fixed = _ends(anchor)[::-1]
-        held = [
-            [seconds for other in anchors[:number] for k, seconds in _ends(other) if k == end[0]]
-            for end in (moved, fixed)
-        ]
-        if moved[1] in held[0]:
-            moved, fixed, held = fixed, moved, held[::-1]
-        rows = _bent(_with_row_at(rows, *fixed), fixed, moved, held[0])
+    held: list[Moment] = []
+    pairs: list[tuple[Moment, Moment]] = []
+    for first, second in map(_ends, anchors):
+        fixed, moved = (second, first) if second in held else (first, second)
+        rows = _bent(_with_row_at(rows, *fixed), fixed, moved, [s for k, s in held if k == moved[0]])
+        held += [fixed, moved]
+        pairs.append((fixed, moved))
+        rows = _forced(rows, fixed, moved)
+    for fixed, moved in pairs:  # a bend beside unmatched time may have dragged an earlier anchor along
+        rows = _forced(_with_row_at(rows, *fixed), fixed, moved)
     return TimeMap(rows)
 
 
-def _ends(anchor: Anchor) -> tuple[tuple[int, float], tuple[int, float]]:
+def _ends(anchor: Anchor) -> tuple[Moment, Moment]:
     return (anchor.first, anchor.first_seconds), (anchor.second, anchor.second_seconds)
 
 
@@ -87,16 +90,24 @@ def _with_row_at(rows: Floats, column: int, seconds: float) -> Floats:
     return np.insert(rows, place, row, axis=0)
 
 
-def _bent(rows: Floats, fixed: tuple[int, float], moved: tuple[int, float], held: Sequence[float]) -> Floats:
-    """Re-time one column round the fixed moment's row, so that it reads the moved moment there."""
-    column, wanted = moved
-    row, own = int(np.flatnonzero(rows[:, fixed[0]] == fixed[1])[0]), rows[:, column].copy()
-    if np.isfinite(now := float(own[row])):
+def _bent(rows: Floats, fixed: Moment, moved: Moment, held: Sequence[float]) -> Floats:
+    """Re-time one column round the fixed moment's row, but not past the moments that are held."""
+    rows, (column, wanted) = rows.copy(), moved
+    own = rows[:, column]
+    now = float(own[rows[:, fixed[0]] == fixed[1]][0])
+    if np.isfinite(now):
         reach = max(REACH_SECONDS, REACH_PER_SHIFT * abs(wanted - now))
         early, late = min(now, wanted), max(now, wanted)
         low = max([early - reach, min(float(np.nanmin(own)), early), *(s for s in held if s < early)])
         high = min([late + reach, max(float(np.nanmax(own)), late), *(s for s in held if s > late)])
         near = (low < own) & (own < high)
         own[near] = np.interp(own[near], [low, now, high], [low, wanted, high])
+    return rows
+
+
+def _forced(rows: Floats, fixed: Moment, moved: Moment) -> Floats:
+    """Put the moved moment in the fixed one's row, and hold back whatever would then be out of order."""
+    rows, (column, wanted) = rows.copy(), moved
+    own, row = rows[:, column], int(np.flatnonzero(rows[:, fixed[0]] == fixed[1])[0])
     own[:row], own[row], own[row + 1 :] = own[:row].clip(max=wanted), wanted, own[row + 1 :].clip(min=wanted)
-    return np.column_stack([own if k == column else other for k, other in enumerate(rows.T)])
+    return rows

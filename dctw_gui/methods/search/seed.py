@@ -19,7 +19,7 @@ from dctw_gui.warping.soft_path import Band, Overlap
 
 WINDOW_ROWS = 320
 WINDOW_COLUMNS = 720
-DECISIVE_SHORTCUT = 8.0  # a path that was not compared with other starts needs a greater lead
+DECISIVE_SHORTCUT = 5.5  # a path that was not compared with other starts needs a greater lead
 LATER_COST = 0.5  # the lead by which a less likely attempt must beat an earlier one
 FAR_SPEED = 2.8  # with the speeds that a path may take on its own, this reaches past 4
 

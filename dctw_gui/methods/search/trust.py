@@ -10,12 +10,13 @@ from scipy.ndimage import maximum_filter1d, minimum_filter1d
 from scipy.special import expit
 
 from dctw_gui.methods.search.field import COMPONENTS, Field, Solution, best
-from dctw_gui.methods.search.starts import settle
+from dctw_gui.methods.search.starts import explore, settle
 
 CLEARANCE = 3  # coarse frames that a rival must keep from the path
 CHALLENGES = 6
-DECISIVE_LEAD = 3.0  # ends the search
-EVEN_LEAD = 2.0
+SURE_LEAD = 4.0
+DECISIVE_LEAD = 2.6  # ends the search
+EVEN_LEAD = 1.9
 """The lead at which a path is as likely real as not; unrelated recordings rarely reach it."""
 
 
@@ -23,6 +24,8 @@ EVEN_LEAD = 2.0
 class Verdict:
     solution: Solution
     rival: Solution
+    backwards: float = 0.0
+    """The evidence of the best path against y played backwards, where that was tried."""
     handicap: float = 0.0
     """The lead that is discounted because the path was found where one is unlikely."""
 
@@ -42,10 +45,10 @@ class Verdict:
 
     @property
     def lead(self) -> float:
-        """The lead over the rival, in units of what chance gives at this length."""
-        return (self.solution.evidence - max(self.rival.evidence, 0)) / np.sqrt(
-            self.rows + 10
-        ) - self.handicap
+        """The lead over what chance achieved, in units of how much that varies."""
+        chance = max(self.rival.evidence, self.backwards, 0)
+        spread = np.sqrt(self.rows + 10 + (0.3 * chance) ** 2)
+        return float((self.solution.evidence - chance) / spread - self.handicap)
 
     @property
     def trust(self) -> float:
@@ -53,12 +56,12 @@ class Verdict:
 
 
 def judge(field: Field, solution: Solution) -> Verdict:
-    return Verdict(solution, _rival(field, solution, [solution]))
+    return _checked_backwards(field, _against_rival(field, solution))
 
 
 def challenge(field: Field, solution: Solution) -> Verdict:
     """While the path is in doubt, try one new rival after another; one that does better takes over."""
-    verdict = judge(field, solution)
+    verdict = _against_rival(field, solution)
     rival, tried = verdict.rival, [solution]
     for _ in range(CHALLENGES):
         if verdict.lead >= DECISIVE_LEAD:
@@ -66,12 +69,25 @@ def challenge(field: Field, solution: Solution) -> Verdict:
         tried.append(rival)
         freed = settle(field, rival)
         if freed.evidence > verdict.solution.evidence + 1:
-            verdict = judge(field, freed)
+            verdict = _against_rival(field, freed)
             tried.append(freed)
         elif rival.evidence > verdict.rival.evidence:
             verdict = replace(verdict, rival=rival)
         rival = _rival(field, verdict.solution, tried)
-    return verdict
+    return _checked_backwards(field, verdict)
+
+
+def _against_rival(field: Field, solution: Solution) -> Verdict:
+    return Verdict(solution, _rival(field, solution, [solution]))
+
+
+def _checked_backwards(field: Field, verdict: Verdict) -> Verdict:
+    """The path won among many starts, unlike its rival. A search against reversed y has that edge too."""
+    if verdict.solution.direct or field.band.pinned.any() or not EVEN_LEAD - 0.5 < verdict.lead < SURE_LEAD:
+        return verdict
+    y = field.level.y
+    reverse = replace(y, described=y.described[::-1].copy(), values=y.values[::-1].copy())
+    return replace(verdict, backwards=explore(replace(field, level=replace(field.level, y=reverse))).evidence)
 
 
 def _rival(field: Field, solution: Solution, avoided: Sequence[Solution]) -> Solution:
