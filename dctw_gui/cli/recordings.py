@@ -169,7 +169,7 @@ anchor_option = click.option(
 def explained(error: InputError) -> str:
     """The error's message, with the flag that would settle it."""
     if isinstance(error, SettingNeeded) and error.setting in SETTINGS:
-        names = ("time_unit", "rate") if error.setting == "time_unit" else (error.setting,)
+        names = (error.setting, "rate") if error.or_rate else (error.setting,)
         flags = " or ".join(f"{SETTINGS[name].flag} [FILE=]{SETTINGS[name].form}" for name in names)
         arrays = shorten(", ".join(error.choices), 400, placeholder=" and more")
         return f"{error} Use {flags}." + (f" It has: {arrays}." if error.setting == "channels" else "")

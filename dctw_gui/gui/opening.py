@@ -14,7 +14,7 @@ from dctw_gui.gui.sidebar.source_dialogs import SettingDialog
 from dctw_gui.gui.state.memory import remember_files
 from dctw_gui.gui.state.session import Session
 from dctw_gui.gui.state.workers import explain
-from dctw_gui.gui.widgets.asking import ask_for_files
+from dctw_gui.gui.widgets.asking import ask_for_files, ask_for_folder
 from dctw_gui.media.recording import Motion
 from dctw_gui.media.source import SettingNeeded, Source
 from dctw_gui.project.document import Document, Entry, Request, Run
@@ -43,6 +43,9 @@ class Opener(QObject):
 
     def choose_files(self) -> None:
         ask_for_files(self._session, self._window, "Add recordings", (), self.open_paths, several=True)
+
+    def choose_folder(self) -> None:
+        ask_for_folder(self._session, self._window, "Add a folder of numbered pictures", self.open_paths)
 
     def open_paths(self, paths: Sequence[str | Path]) -> None:
         """A project among them is opened first, and the other files are added to it."""
@@ -105,9 +108,7 @@ class Opener(QObject):
         if not questions:
             return
         (source, need), *others = questions
-        alike = [
-            other for other, asked in others if (asked.setting, asked.choices) == (need.setting, need.choices)
-        ]
+        alike = [other for other, asked in others if _question(asked) == _question(need)]
         dialog = SettingDialog(need, len(alike), self._window)
 
         def answered(accepted: int) -> None:
@@ -118,6 +119,10 @@ class Opener(QObject):
 
         dialog.finished.connect(answered)
         dialog.open()
+
+
+def _question(need: SettingNeeded) -> object:
+    return need.setting, need.choices, need.or_rate
 
 
 def _read(

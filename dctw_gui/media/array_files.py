@@ -21,7 +21,7 @@ from dctw_gui.media.recording import Recording
 from dctw_gui.media.skeleton import markers
 from dctw_gui.media.source import SettingNeeded, Source
 from dctw_gui.media.tables import make_table
-from dctw_gui.media.time_units import heading_words, seconds_per, time_column_unit
+from dctw_gui.media.time_units import heading_words, in_seconds, time_column_unit
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -58,8 +58,7 @@ def read_arrays(source: Source) -> Recording:
 
 
 def _times(source: Source, name: str, clock: NDArray[Any]) -> Floats:
-    unit = seconds_per(source.path, time_column_unit(_last_part(name)) or "", source.time_unit)
-    times = clock.ravel().astype(float) * unit
+    times = in_seconds(source, clock.ravel().astype(float), time_column_unit(_last_part(name)) or "")
     require_rising(source.path, times)
     return times
 

@@ -13,7 +13,7 @@ from dctw_gui.media.reading import accessing, file_size, version_of
 from dctw_gui.media.recording import Recording
 from dctw_gui.media.selection import select
 from dctw_gui.media.sound import read_sound
-from dctw_gui.media.source import Source, Stream
+from dctw_gui.media.source import PICTURE_SUFFIXES, Source, Stream
 from dctw_gui.media.truncation import require_whole
 from dctw_gui.media.video import read_video
 
@@ -45,11 +45,12 @@ _READERS = {
     ".trc": ("trc", "read_trc"),
 }
 _REFUSALS = {
+    ".dctw": "is a project, not a recording. Open it in the window, or give it to render or export.",
     ".asf": "is a skeleton without motion. Open one of the AMC files that go with it.",
     **dict.fromkeys((".eaf", ".textgrid", ".align", ".lab"), "holds labels, not a recording."),
     **dict.fromkeys((".xls", ".xlsx", ".ods"), "is a spreadsheet. Save it as CSV, and open that."),
     **dict.fromkeys(
-        (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp"),
+        PICTURE_SUFFIXES,
         "is a single picture. To use numbered pictures as a video, open their folder.",
     ),
 }

@@ -18,9 +18,11 @@ from dctw_gui.core.errors import InputError
 from dctw_gui.media import limits
 from dctw_gui.media.reading import parsed_by_library
 from dctw_gui.media.recording import PictureReader, Video
-from dctw_gui.media.source import Source
+from dctw_gui.media.source import PICTURE_SUFFIXES, Source
 
-_NUMBERED = re.compile(r"(.*?)(\d{1,15})(\D*\.(?:png|jpe?g|tiff?|bmp|p[bgp]m|webp))", re.IGNORECASE)
+_NUMBERED = re.compile(
+    rf"(.*?)(\d{{1,15}})(\D*(?:{'|'.join(map(re.escape, PICTURE_SUFFIXES))}))", re.IGNORECASE
+)
 _FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "PPM", "WEBP")
 
 

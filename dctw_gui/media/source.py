@@ -11,6 +11,8 @@ from typing import Literal
 from dctw_gui.core.errors import InputError
 
 Stream = Literal["video", "audio"]
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pbm", ".pgm", ".ppm", ".webp")
+"""A folder of such files is a video."""
 
 
 @dataclass(frozen=True)
@@ -69,11 +71,15 @@ class Source:
 class SettingNeeded(InputError):
     """A file cannot be read until the user gives the `Source` field that `setting` names."""
 
-    def __init__(self, message: str, setting: str, choices: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, message: str, setting: str, choices: tuple[str, ...] = (), or_rate: bool = False
+    ) -> None:
         super().__init__(message)
         self.setting = setting
         self.choices = choices
         """The values to offer, where they can be listed."""
+        self.or_rate = or_rate
+        """Whether a frame rate would do instead."""
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (str(self), self.setting, self.choices)
+        return type(self), (str(self), self.setting, self.choices, self.or_rate)

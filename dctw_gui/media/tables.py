@@ -23,7 +23,7 @@ from dctw_gui.media.time_units import (
     COUNTING_UNITS,
     UNIT_CHOICES,
     heading_words,
-    seconds_per,
+    in_seconds,
     time_column_unit,
 )
 
@@ -89,7 +89,7 @@ def make_table(
         # Beside a column headed "time", one headed "t" is more likely a measurement.
         clock = min(clocks, key=lambda k: len(names[k]) == 1)
         clocks = [clock]
-        times = values[:, clock] * seconds_per(source.path, units[clock] or "", source.time_unit)
+        times = in_seconds(source, values[:, clock], units[clock] or "")
     elif (
         rate is None and source.rate is None and values.shape[1] > 1 and not counters and _rises(values[:, 0])
     ):
@@ -99,8 +99,9 @@ def make_table(
                 "Give that unit, or the frame rate if the column is something else.",
                 "time_unit",
                 UNIT_CHOICES,
+                or_rate=True,
             )
-        clocks, times = [0], values[:, 0] * seconds_per(source.path, "", source.time_unit)
+        clocks, times = [0], in_seconds(source, values[:, 0], "")
     elif empty_line and not counters:
         raise InputError(
             f"{source.path}: line {empty_line} has only empty cells. With no time column, that could be a "

@@ -3,11 +3,16 @@
 import re
 from pathlib import Path
 
+import numpy as np
+
+from dctw_gui.core.arrays import Floats
 from dctw_gui.core.errors import InputError
-from dctw_gui.media.source import SettingNeeded
+from dctw_gui.media.source import SettingNeeded, Source
 
 UNIT_CHOICES = ("s", "ms", "us")
 COUNTING_UNITS = ("frame", "frames", "sample", "samples", "tick", "ticks")
+_LONGEST_PLAIN_STEP = 1.0
+"""Seconds. Frames that seem further apart are more likely timed in a smaller unit."""
 
 _SPELLINGS = {
     1.0: "s sec secs second seconds",
@@ -45,6 +50,16 @@ def time_column_unit(heading: str) -> str | None:
         if name in words[:1] or words[:2] == ["elapsed", name]:
             return unit_among([word for word in words if word != name])
     return None
+
+
+def in_seconds(source: Source, times: Floats, stated: str) -> Floats:
+    """Times with no stated unit are seconds, where that is plausible."""
+    if not stated and source.time_unit is None and len(times) > 3:
+        step = float(np.median(np.diff(times)))
+        if step > _LONGEST_PLAIN_STEP:
+            message = f"{source.path}: its times are {step:g} apart, but in what unit is not stated."
+            raise SettingNeeded(message, "time_unit", UNIT_CHOICES)
+    return times * seconds_per(source.path, stated, source.time_unit)
 
 
 def seconds_per(path: Path, stated: str, given: str | None = None) -> float:

@@ -162,3 +162,8 @@ def test_an_unnamed_rising_column_is_told_both_flags():
     np.savetxt("plain.csv", np.column_stack([np.arange(50) * 0.5, curves(np.arange(50.0))]), delimiter=",")
     message = dctw("info", "plain.csv", status=2).stderr
     assert "--time-unit" in message and "--rate" in message
+
+
+def test_a_project_is_not_called_a_damaged_recording():
+    Path("work.dctw").write_bytes(b"PK")
+    assert "is a project" in dctw("info", "work.dctw", status=2).stderr

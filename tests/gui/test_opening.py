@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDoubleSpinBox, QLabel, QLineEdit, QPushButton
@@ -12,6 +13,7 @@ from dctw_gui.core.labels import Segment, Tier
 from dctw_gui.gui.players.pane import Pane
 from dctw_gui.gui.players.scrolling import CurvePlayer
 from dctw_gui.gui.sidebar.recordings import RecordingCard
+from dctw_gui.gui.state.names import short_names
 from dctw_gui.gui.widgets.choices import Dropdown
 from dctw_gui.media.encoding import media_writer
 from dctw_gui.media.motion_writing import write_c3d
@@ -178,3 +180,27 @@ def test_a_map_from_the_command_line_opens_as_a_run_and_is_judged(user, videos, 
     user.drop(tmp_path / "wrong.csv")
     user.wait(lambda: user.session.run.name == "wrong.csv")
     assert user.session.run.alignment.confidence < 0.5
+
+
+def test_a_folder_of_pictures_opens_from_the_menu(user, tmp_path):
+    (tmp_path / "take").mkdir()
+    for number in range(5):
+        Image.fromarray(numbered_picture(number)).save(tmp_path / "take" / f"{number}.png")
+    user.pick(user.window.menu("File"), "Add a folder of pictures")
+    user.choose_file(tmp_path / "take")
+    dialog = user.dialog()
+    QTest.keyClicks(user.find(QDoubleSpinBox, within=dialog)[0], "10")
+    user.click("OK", dialog)
+    user.settle()
+    assert user.session.media(user.ids[0]).recording.duration == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize(
+    ("names", "shown"),
+    [
+        (("Chopin_Op010-03_Varsi.flac", "Chopin_Op010-03_Igoshina.flac"), ["…Varsi", "…Igoshina"]),
+        (("a_long_interview_take.mp4#video", "a_long_interview_take.mp4#audio"), None),
+    ],
+)
+def test_two_long_names_keep_what_tells_them_apart(names, shown):
+    assert list(short_names(names).values()) == (shown or list(names))

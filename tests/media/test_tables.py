@@ -215,3 +215,16 @@ def test_empty_rows_that_cannot_be_frames_are_skipped(tmp_path, text):
     (path := tmp_path / "a.csv").write_text(text)
     table = open_recording(Source(path, rate=10))
     assert table.times.tolist() == [0, 0.1] and table.values[:, -1].tolist() == [2, 4]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".npz"])
+def test_times_too_far_apart_for_seconds_are_asked_about(tmp_path, suffix):
+    path, times, values = tmp_path / f"a{suffix}", 20.0 * np.arange(9), wandering(9, 2)
+    if suffix == ".npz":
+        np.savez(path, time=times, values=values)
+    else:
+        write_csv(path, [("timestamp", "x", "y"), *np.column_stack([times, values]).tolist()])
+    with pytest.raises(SettingNeeded, match="20 apart") as needed:
+        open_recording(Source(path, rate=25))
+    assert (needed.value.setting, needed.value.or_rate) == ("time_unit", False)
+    assert [open_recording(Source(path, time_unit=unit)).times[1] for unit in ("ms", "s")] == [0.02, 20]

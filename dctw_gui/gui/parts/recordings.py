@@ -12,5 +12,6 @@ RANK = 10
 def install(window: Window) -> None:
     window.files_given.connect(window.opener.open_paths)
     window.add_action("File", "Add recordings…", window.opener.choose_files, QKeySequence.StandardKey.Open)
+    window.add_action("File", "Add a folder of pictures…", window.opener.choose_folder)
     window.add_action("File", "Open the demo", lambda: open_demo(window.session))
     window.sidebar.addWidget(RecordingsPanel(window.session, window.opener.choose_files), 3)

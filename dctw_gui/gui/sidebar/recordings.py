@@ -17,12 +17,10 @@ from dctw_gui.gui.widgets.choices import Choice, Dropdown
 from dctw_gui.gui.widgets.theme import set_role
 from dctw_gui.gui.widgets.view import View
 from dctw_gui.media.recording import Framed, Motion, Recording, Sound, Video
-from dctw_gui.media.source import SettingNeeded, Source, Stream
+from dctw_gui.media.source import PICTURE_SUFFIXES, SettingNeeded, Source, Stream
 from dctw_gui.project.document import Entry
 
 STREAMS = (Choice("video", "Picture"), Choice("audio", "Sound"))
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pbm", ".pgm", ".ppm", ".webp")
-"""Choosing one picture of a series stands for its folder."""
 TROUBLES = {
     "missing": "Missing: it was moved, deleted or locked. Its labels and runs are kept.",
     "changed": "Changed since it was added. Its labels and runs may no longer fit.",
@@ -127,12 +125,12 @@ class RecordingCard(Card):
     def _relink(self) -> None:
         session, lost = self._session, self._entry.source.path
 
-        def relink(path: Path) -> None:
-            is_series = not lost.suffix and path.suffix.lower() in PICTURE_SUFFIXES
-            session.storage.relink(self._id, path.parent if is_series else path)
+        def relink(paths: list[Path]) -> None:
+            is_series = paths[0].suffix.lower() in PICTURE_SUFFIXES
+            session.storage.relink(self._id, paths[0].parent if is_series else paths[0])
             session.troubles.check()
 
-        ask_for_files(session, self.window(), f"Where is {lost.name}?", (), lambda paths: relink(paths[0]))
+        ask_for_files(session, self.window(), f"Where is {lost.name}?", (), relink)
 
     def _choose_recipe(self, recipe: str) -> None:
         self._change("Change features", features=replace(self._entry.features, recipe=recipe))

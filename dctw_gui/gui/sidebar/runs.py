@@ -62,7 +62,8 @@ class RunCard(Card):
         self._swatch.set_colour(series_colour(run.colour))
         self._name.setText(run.name)
         self._name.setToolTip(tip(run.name))
-        self._facts.setText(f"{confidence_text(run)} · {run.seconds:.1f} s · {run.alignment.device.upper()}")
+        effort = f" · {run.seconds:.1f} s · {run.alignment.device.upper()}" if run.seconds else ""
+        self._facts.setText(confidence_text(run) + effort)
         doubt = warning_text(run) if current or not warning_text(run) else "⚠ Low confidence"
         self._warning.setText("\n".join(filter(None, [doubt, self._stale_text(run)])))
         self._warning.setVisible(bool(self._warning.text()))

@@ -52,7 +52,8 @@ def _rate_box() -> QDoubleSpinBox:
 def _choice_box(need: SettingNeeded) -> Dropdown:
     units = need.setting == "time_unit"
     box = Dropdown("Time unit" if units else "Array")
-    box.offer((*TIME_UNITS, NO_TIMES) if units else [Choice(name, name) for name in need.choices], "")
+    choices = TIME_UNITS if units else [Choice(name, name) for name in need.choices]
+    box.offer((*choices, NO_TIMES) if need.or_rate else choices, "")
     return box
 
 
@@ -107,6 +108,7 @@ class PartDialog(_Dialog):
             box.setAccessibleName(name)
             box.valueChanged.connect(self._check)
         self._channels = QListWidget()
+        self._channels.setSpacing(2)
         for name in whole.all_channels:
             item = QListWidgetItem(name, self._channels)
             item.setCheckState(_tick(not source.channels or name in source.channels))

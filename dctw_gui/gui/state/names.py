@@ -27,13 +27,13 @@ def source_names(sources: tuple[Source, ...]) -> dict[Source, str]:
 
 
 def short_names(names: tuple[str, ...]) -> dict[str, str]:
-    """Three or more long names lose the words that all of them begin and end with.
+    """Long names lose the words that all of them begin and end with.
 
     >>> takes = tuple(f"dataset-1_{take}_01.bvh" for take in ("bow_old", "run_old", "run_sad"))
     >>> list(short_names(takes).values())
     ['…bow_old…', '…run_old…', '…run_sad…']
     """
-    if len(set(names)) < 3 or max(map(len, names)) <= SHORT_ENOUGH:
+    if len({name.rsplit(".", 1)[0] for name in names}) < 2 or max(map(len, names)) <= SHORT_ENOUGH:
         return {name: name for name in names}
     words = [re.split(r"([-_. ])", name) for name in names]
     first = _shared(words)

@@ -57,6 +57,14 @@ def ask_for_files(
     _open(dialog, chosen)
 
 
+def ask_for_folder(
+    session: Session, parent: QWidget, title: str, chosen: Callable[[list[Path]], object]
+) -> None:
+    dialog = QFileDialog(parent, title, str(session.usual_folder))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    _open(dialog, chosen)
+
+
 def ask_where_to_write(
     parent: QWidget, title: str, suggested: Path, formats: Mapping[str, str], chosen: Callable[[Path], object]
 ) -> None:
