@@ -71,9 +71,13 @@ class Inputs:
     def suits(self, features: Features) -> bool:
         return (features.space, features.values.shape[1]) == (self.space, self.channels)
 
+    def components(self, features: Features) -> Floats:
+        """Of each frame, whether or not the network is given them all."""
+        return _centred(features) @ self.axes
+
     def known_by(self, features: Features) -> Inputs:
         """The same inputs, with no `misfit` for these features."""
-        return replace(self, covariance=_covariance(_centred(features) @ self.axes))
+        return replace(self, covariance=_covariance(self.components(features)))
 
     def misfit(self, features: Features) -> float:
         """How unlike those that it was fitted on these features are; infinite, if of another kind."""
@@ -89,8 +93,11 @@ class Inputs:
                 f"{features.name}: it has {features.rate:.3g} frames a second, which is too few for a model "
                 f"that was trained at {self.rate:.3g}."
             )
-        even = self.in_order(features).resampled(self.rate)
+        even = self.as_trained(features)
         return replace(even, values=self.given(even), channels=())
+
+    def as_trained(self, features: Features) -> Features:
+        return self.in_order(features).resampled(self.rate)
 
     def given(self, features: Features) -> Floats:
         """The network's input, frame for frame."""

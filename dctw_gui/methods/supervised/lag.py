@@ -12,6 +12,7 @@ from dctw_gui.methods.supervised.targets import UNKNOWN, Targets
 
 CLEAR_GAIN = 1.1
 LUCK = 1.3  # divided by the number of edges: what more a few of them can gain by chance
+OVER_CHANCE = 1.45
 COST_OF_MOVING = 8.0  # in nats of evidence, for any move
 COST_PER_REACH = 16.0
 MOST_SHIFTS = 50  # tried on each side
@@ -41,7 +42,9 @@ def steady_lag(frames: Features, targets: Targets, shifts: Floats, progress: Pro
     best = int(np.argmax(gains))
     opposite = gains[np.abs(shifts + shifts[best]).argmin()]
     clear = CLEAR_GAIN + LUCK / len(targets.edges)
-    return float(shifts[best]) if gains[best] > clear * gains[0] and opposite < gains[0] else 0.0
+    chance = _by_chance(values, targets.at(frames.times - shifts[best]))
+    convincing = gains[best] > max(clear * gains[0], OVER_CHANCE * chance) and opposite < gains[0]
+    return float(shifts[best]) if convincing else 0.0
 
 
 def shifted(targets: Targets, shift: float, times: Floats) -> Targets:
@@ -87,6 +90,13 @@ def _likeliest(targets: Targets, times: Floats, shifts: Floats, gains: Floats) -
     for origin in reversed(origins):
         chosen.append(origin[chosen[-1]])
     return replace(targets, edges=edges + shifts[chosen[::-1]])
+
+
+def _by_chance(values: Floats, classes: Ints) -> float:
+    """What the labels explain far from where they belong: much, if the frames drift and few labels recur."""
+    values, classes = values[classes != UNKNOWN], classes[classes != UNKNOWN]
+    turns = np.arange(1, 10) * len(classes) // 10
+    return float(np.median([_between_classes(values, np.roll(classes, turn)) for turn in turns]))
 
 
 def _between_classes(values: Floats, classes: Ints) -> float:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import torch
@@ -19,23 +18,15 @@ from dctw_gui.methods.deep.chance import Chance
 from dctw_gui.methods.deep.devices import on_device
 from dctw_gui.methods.deep.encoder import matching
 from dctw_gui.methods.deep.inputs import grouped_by_space, with_spaces
-from dctw_gui.methods.deep.network import encoded
 from dctw_gui.methods.search.levels import reduced
 from dctw_gui.methods.search.measures import held_out_evidence
 from dctw_gui.methods.shared.pairs import each_to_first
 from dctw_gui.methods.supervised.lesson import Example, Lesson
 from dctw_gui.methods.supervised.options import ClassifierOptions, DatwOptions
-from dctw_gui.methods.supervised.pairing import pair_by_labels
-from dctw_gui.methods.supervised.sequence import posteriors
+from dctw_gui.methods.supervised.pairing import align_readings
+from dctw_gui.methods.supervised.reading import Reading
 from dctw_gui.methods.supervised.targets import UNKNOWN, Targets, class_name, classes_of, stretches
-from dctw_gui.methods.supervised.trained import (
-    IMPOSSIBLE,
-    Classifier,
-    Labeller,
-    evidence_of,
-    frame_probabilities,
-    knows_labels,
-)
+from dctw_gui.methods.supervised.trained import Labeller, knows_labels
 
 TRAINING_SHARE = 0.9
 
@@ -112,43 +103,24 @@ def _aligned(
     progress.report(0, "Labelling")
     numbers = matching([own.encoder for own in labeller.classifiers], problem.features)
     readings = [
-        _read(features, labeller.classifiers[number], targets.get(k), device, progress)
+        Reading.of(features, labeller.classifiers[number], targets.get(k), device, progress)
         for k, (features, number) in enumerate(zip(problem.features, numbers, strict=True))
     ]
-    predicted, known, trusts = zip(*readings, strict=True)
-    if len(known) == 1:
+    predicted = tuple(reading.predicted for reading in readings)
+    if len(predicted) == 1:
         sureness = predicted[0].values.max(1)
-        time_map = TimeMap(known[0].times[:, None])
+        time_map = TimeMap(predicted[0].times[:, None])
         return Alignment(time_map, float(sureness.mean()), certainty=sureness, latents=predicted)
     progress.report(0.5, "Aligning by the labels")
-    align = each_to_first(partial(pair_by_labels, trust=min(trusts)))
-    alignment = align(replace(problem, features=known), Options(), progress.part(0.5, 1))
+    reading_of = dict(zip(problem.features, readings, strict=True))
+
+    @each_to_first
+    def align(pair: Problem, _: Options, part: Progress) -> Alignment:
+        return align_readings(pair, [reading_of[own] for own in pair.features], part)
+
+    alignment = align(problem, Options(), progress.part(0.5, 1))
     evidence = held_out_evidence(reduced(problem.features), alignment.time_map)
     return replace(alignment, evidence=evidence, latents=predicted)
-
-
-def _read(
-    features: Features,
-    classifier: Classifier,
-    targets: Targets | None,
-    device: torch.device,
-    progress: Progress,
-) -> tuple[Features, Features, float]:
-    """The predicted probabilities, those to align by, and how far the latter can be trusted."""
-    log_odds = encoded(classifier.encoder, features, device, progress)
-    counts, rate, trust = classifier.counts, classifier.encoder.inputs.rate, classifier.trust
-    evidence = evidence_of(log_odds.values, counts, rate)
-    predicted = known = posteriors(evidence, classifier.transitions)
-    if targets:
-        classes = targets.at(log_odds.times)[:, None]
-        given = np.where(classes == np.arange(len(counts)), 0.0, IMPOSSIBLE)
-        evidence = np.where(classes == UNKNOWN, evidence, given)
-        known = posteriors(evidence, classifier.transitions)
-        trust += (1 - trust) * float(np.mean(classes != UNKNOWN))
-    # A mistake of the sequence model lasts for a whole segment; those of single frames average out.
-    known = trust * known + (1 - trust) * frame_probabilities(evidence, counts, rate)
-    named = replace(log_odds, channels=classifier.score.classes)
-    return replace(named, values=classifier.doubted(predicted)), replace(named, values=known), trust
 
 
 def _classes_in_view(features: Sequence[Features], tiers: dict[int, Tier]) -> tuple[str, ...]:

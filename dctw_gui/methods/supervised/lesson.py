@@ -19,6 +19,7 @@ from dctw_gui.methods.deep.network import Layer, Network
 from dctw_gui.methods.deep.options import layer_sizes
 from dctw_gui.methods.supervised import folds, lag
 from dctw_gui.methods.supervised.classifier import ACTIVATION, Copies
+from dctw_gui.methods.supervised.familiar import Familiar
 from dctw_gui.methods.supervised.options import ClassifierOptions, DatwOptions, DdaOptions
 from dctw_gui.methods.supervised.sequence import transitions_of
 from dctw_gui.methods.supervised.targets import UNKNOWN, Targets
@@ -118,7 +119,9 @@ class Lesson:
         confusion = folds.confusion_of(evidence, self._given, frame_folds, self._cuts)
         score = Score(tuple(own.name for own in self._frames), self._names, confusion)
         transitions = transitions_of(np.split(self._given, self._cuts), len(self._names))
-        classifier = Classifier(copies.network.encoder(inputs), self._counts, transitions, score, assigned)
+        labelled = np.vstack([inputs.components(own) for own in self._frames])[self._given != UNKNOWN]
+        encoder, familiar = copies.network.encoder(inputs), Familiar.around(labelled)
+        classifier = Classifier(encoder, self._counts, transitions, score, assigned, familiar)
         return Learned(classifier, targets, history, self._notes)
 
     def _allowed_shifts(self, example: Example) -> Floats:

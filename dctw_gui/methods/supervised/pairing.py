@@ -3,20 +3,22 @@
 Labels say nothing about the time inside a long segment. There, the prior on speed decides.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
 
-from dctw_gui.core.alignment import Alignment
+from dctw_gui.core.alignment import TRUSTED_CONFIDENCE, Alignment
 from dctw_gui.core.anchors import pinned
 from dctw_gui.core.arrays import Floats
-from dctw_gui.core.options import Options
 from dctw_gui.core.problem import Problem
 from dctw_gui.core.progress import Progress
 from dctw_gui.core.timemap import TimeMap
+from dctw_gui.methods.search.find import search
 from dctw_gui.methods.shared.certainty import row_certainty
 from dctw_gui.methods.shared.pins import pins_of
+from dctw_gui.methods.supervised.reading import Reading
 from dctw_gui.methods.supervised.trained import STEP_RATE
 from dctw_gui.warping.soft_path import Band, Overlap, Pace, SoftPath, soft_path
 
@@ -30,7 +32,34 @@ DOUBTFUL_SHARE = 0.3
 CLOSE_FRAMES = 3
 
 
-def pair_by_labels(problem: Problem, options: Options, progress: Progress, trust: float) -> Alignment:
+def align_readings(pair: Problem, readings: Sequence[Reading], progress: Progress) -> Alignment:
+    """Where labels cover too little of the match, our search of the features is tried in their place."""
+    known = replace(pair, features=tuple(own.known for own in readings))
+    alignment = _by_labels(known, min(own.trust for own in readings), progress)
+    names = " and ".join(own.name for own in pair.features)
+    most = _covered(alignment.time_map, readings) ** 2
+    if most < TRUSTED_CONFIDENCE:
+        found = search(pair, progress)
+        if (found.confidence or 0) >= TRUSTED_CONFIDENCE:
+            note = f"{names}: the labels cover too little to align by, so our search aligned them."
+            return replace(found, history=(), notes=(note,))
+    assert alignment.confidence is not None and alignment.certainty is not None
+    confidence = min(alignment.confidence, most)
+    doubt = f"{names}: their labels do not settle the match. Label more, or trim to the part that they share."
+    notes = (doubt,) if confidence < TRUSTED_CONFIDENCE else ()
+    return replace(
+        alignment, confidence=confidence, certainty=alignment.certainty.clip(max=most), notes=notes
+    )
+
+
+def _covered(time_map: TimeMap, readings: Sequence[Reading]) -> float:
+    """The share of the shorter recording in which both it and its match have grounds for their labels."""
+    short, long = sorted((0, 1), key=lambda k: readings[k].known.duration)
+    matches = time_map.convert(readings[short].known.times, short, long)
+    return float(np.fmin(readings[short].grounds, readings[long].grounds_at(matches)).mean())
+
+
+def _by_labels(problem: Problem, trust: float, progress: Progress) -> Alignment:
     """The two features hold the probability of each class. With little `trust`, they bend the path less."""
     if problem.features[0].duration > problem.features[1].duration:
         # Each matched frame of x adds evidence, so a longer x would be matched wherever it could be.
@@ -38,7 +67,7 @@ def pair_by_labels(problem: Problem, options: Options, progress: Progress, trust
             replace(anchor, first=1 - anchor.first, second=1 - anchor.second) for anchor in problem.anchors
         )
         swapped = replace(problem, features=problem.features[::-1], anchors=anchors)
-        alignment = pair_by_labels(swapped, options, progress, trust)
+        alignment = _by_labels(swapped, trust, progress)
         return replace(alignment, time_map=alignment.time_map.select([1, 0]))
     rate = min(STEP_RATE, *(own.rate for own in problem.features))
     x, y = (own.resampled(rate) for own in problem.features)

@@ -11,6 +11,7 @@ from scipy.special import softmax
 from dctw_gui.core.arrays import Floats, Ints
 from dctw_gui.core.model import Model
 from dctw_gui.methods.deep.encoder import Encoder, encoders_of, model_with
+from dctw_gui.methods.supervised.familiar import Familiar
 
 STEP_RATE = 25.0
 IMPOSSIBLE = -30.0
@@ -44,17 +45,20 @@ class Classifier:
     score: Score
     folds: Mapping[str, int]
     """By fingerprint, the copy that did not see a recording; -1 where each went without stretches of it."""
+    familiar: Familiar
 
     @property
     def trust(self) -> float:
         """From 0 to 1: about the chance that four labels in a row are right."""
         return float(np.nan_to_num(self.score.accuracy, nan=0.5) ** 4)
 
-    def doubted(self, probabilities: Floats) -> Floats:
-        """Each frame's first choice stays, but no surer than that class proved to be on held-out frames."""
+    def doubted(self, probabilities: Floats, likeness: Floats) -> Floats:
+        """Each frame's first choice stays, but no surer than that class proved to be on held-out frames,
+        and less so with little `likeness` to the labelled ones.
+        """
         confusion = self.score.confusion
         precisions = (confusion.diagonal() + 1) / (confusion.sum(0) + 2)
-        kept = precisions[probabilities.argmax(1), None].astype(probabilities.dtype)
+        kept = (precisions[probabilities.argmax(1)] * likeness.clip(DOUBT)).astype(np.float32)[:, None]
         return kept * probabilities + (1 - kept) / len(precisions)
 
 
@@ -75,6 +79,7 @@ class Labeller:
         arrays = dict(model.arrays)
         for k, own in enumerate(self.classifiers):
             named = {"counts": own.counts, "transitions": own.transitions, "confusion": own.score.confusion}
+            named |= {"familiar_centre": own.familiar.centre, "familiar_axes": own.familiar.axes}
             arrays |= {f"{k}.{name}": array for name, array in named.items()}
         return replace(model, arrays=arrays)
 
@@ -90,9 +95,12 @@ class Labeller:
             positive = transitions.min() > 0 and counts.min() >= 0 and counts.any()
             if shapes != (len(classes),) * 6 or encoder.layers[-1][0].ndim != 3 or not positive:
                 raise ValueError(f"network {k} does not fit the classes")
+            familiar = Familiar(model.arrays[f"{k}.familiar_centre"], model.arrays[f"{k}.familiar_axes"])
+            if (*familiar.centre.shape, *familiar.axes.shape) != encoder.inputs.axes.shape[1:] * 3:
+                raise ValueError(f"network {k} does not fit its labelled frames")
             score = Score(tuple(map(str, own["recordings"])), classes, confusion)
             folds = {key: int(fold) for key, fold in dict(own["folds"]).items()}
-            classifiers.append(Classifier(encoder, counts, transitions, score, folds))
+            classifiers.append(Classifier(encoder, counts, transitions, score, folds, familiar))
         gap = model.settings["gap_label"]
         return cls(classes, classifiers, str(model.settings["tier"]), None if gap is None else str(gap))
 

@@ -8,7 +8,8 @@ from dctw_gui.core.labels import Segment, Tier
 from dctw_gui.core.problem import Anchor, Problem
 from dctw_gui.core.progress import Progress
 from dctw_gui.methods.registry import run_method
-from dctw_gui.methods.supervised import lesson, pairing
+from dctw_gui.methods.supervised import lag, lesson, pairing
+from dctw_gui.methods.supervised.targets import Targets
 from dctw_gui.methods.supervised.trained import Labeller
 from tests.methods.curves import RATE, recording, wandering
 from tests.methods.labelled import ORDER, WORDS, delayed, share_right, spoken, starts
@@ -155,3 +156,45 @@ def test_two_tiny_labels_are_enough_to_train_on():
     alignment = run("ddatw", (features, Tier("t", (Segment(0, 0.04, "a"), Segment(0.04, 0.08, "b")))))
     assert np.isfinite(alignment.latents[0].values).all()
     assert np.isnan(Labeller.of(alignment.model).classifiers[0].score.accuracy)
+
+
+def test_no_lag_is_found_in_frames_that_only_drift():
+    begins = np.add.outer([0.5, 3, 5.5], 0.25 * np.arange(6)).ravel()
+    words = [str(k) for k in range(len(begins))]
+    tier = Tier("t", tuple(map(Segment, begins, begins + 0.25, words)), gap_label="silence")
+    targets, shifts = Targets.of(tier, (*words, "silence")), lag.shifts_within(0.5, RATE)
+    for seed in range(40):
+        assert lag.steady_lag(recording(wandering(180, 3, seed, 12)), targets, shifts, Progress()) == 0
+
+
+def test_frames_unlike_all_labelled_ones_are_uncertain():
+    features, truth = spoken(1, order=2 * ORDER)
+    strange = features.values[-60:] + 6 * np.random.default_rng(0).normal(size=6)
+    longer = recording(np.vstack([features.values, strange]), space=features.space)
+    sureness = run("ddatw", (longer, truth)).latents[0].values.max(1)
+    assert sureness[-60:].max() < 0.5 and np.median(sureness[:-60]) > 0.9
+
+
+def test_where_labels_cover_little_the_search_aligns_or_the_confidence_is_low():
+    values = wandering(400, 5)
+    frames = (399 * np.linspace(0, 1, 400) ** 1.15).round().astype(int)
+
+    def labelled(values, edges, name):
+        segments = map(Segment, edges, edges[1:], "abab")
+        return recording(values, name, "one kind"), Tier("t", tuple(segments), trusted=True)
+
+    edges = np.arange(5) * 15
+    first = labelled(values, frames[edges] / RATE, "first")
+    related = run("datw", first, labelled(values[frames], edges / RATE, "second"))
+    assert related.time_map.convert(frames[100:-20] / RATE, 0, 1) == pytest.approx(
+        np.arange(100, 380) / RATE, abs=2 / RATE
+    )
+    assert related.confidence > 0.5 and "our search" in related.notes[-1]
+    unrelated = run("datw", first, labelled(wandering(400, 5, 7), edges / RATE, "other"))
+    assert unrelated.confidence < 0.5 and "first and other" in unrelated.notes[-1]
+
+
+def test_an_unlabelled_third_recording_leaves_a_labelled_pair_as_it_was():
+    noisy = [spoken(seed, noise=2.5) for seed in (1, 2, 3)]
+    pair, triple = run("datw", *noisy[:2]), run("datw", *noisy[:2], unlabelled(noisy[2]))
+    assert misses(triple.time_map, *noisy[:2]) == pytest.approx(misses(pair.time_map, *noisy[:2]), abs=1e-3)
