@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dctw_gui.core.arrays import Floats, sample_rows
+from dctw_gui.core.arrays import Bools, Floats, sample_rows
 from dctw_gui.features.posture import body_points, bridged, posture_of
 from dctw_gui.media import skeleton
 from dctw_gui.media.recording import Motion, Recording
@@ -43,8 +43,10 @@ class MotionGenerator:
         first = motions[0]
         same = all(m.parents == first.parents and m.up_axis == first.up_axis for m in motions)
         self.parents = first.parents if same else None
+        # A root that most takes leave at the origin would drift, and trail the body, if one take moved it.
+        body = np.mean([body_points(np.nan_to_num(motion.positions)) for motion in motions], axis=0) >= 0.5
         self._poses = [
-            _poses(motion, begins, first.up_axis, self.parents)
+            _poses(motion, begins, body[:, None], first.up_axis, self.parents)
             for motion, begins in zip(motions, manifold.takes.spans[:, 0], strict=True)
         ]
         if self.parents:
@@ -82,7 +84,9 @@ class MotionGenerator:
         return replace(generated, positions=positions, parents=self.parents, rotations=rotations, rig=rig)
 
 
-def _poses(motion: Motion, begins: float, up_axis: int, parents: tuple[int, ...] | None) -> Floats:
+def _poses(
+    motion: Motion, begins: float, moves: Bools, up_axis: int, parents: tuple[int, ...] | None
+) -> Floats:
     """The motion moved and turned to start at the origin, facing one way, so that takes can be mixed.
 
     For each point: its position; or for a skeleton, its offset and its rotation in its parent's frame.
@@ -90,10 +94,9 @@ def _poses(motion: Motion, begins: float, up_axis: int, parents: tuple[int, ...]
     posture = posture_of(motion)
     up = np.eye(3)[motion.up_axis]
     positions = bridged(motion.positions, motion.times)
-    moves = body_points(positions)[:, None]
     start = positions[motion.frame_at(begins), moves[:, 0]].mean(0) * (1 - up)
     unturn = skeleton.from_angles([motion.up_axis], -np.interp([[begins]], posture.times, posture.heading))[0]
-    positions = np.where(moves, skeleton.rotate(unturn, positions - start), positions)
+    positions = np.where(moves, skeleton.rotate(unturn, positions - start), 0)
     if parents is None or motion.rotations is None:
         return np.roll(positions, up_axis - motion.up_axis, axis=2).astype(np.float32)
     world = skeleton.world_rotations(parents, motion.rotations)

@@ -12,6 +12,7 @@ from dctw_gui.media.source import Source
 from dctw_gui.methods.manifold.fitted import Manifold
 from dctw_gui.project.document import Document, Entry, Request
 from dctw_gui.project.manifold_exploring import Explorer
+from dctw_gui.project.manifold_motion import MotionGenerator
 from dctw_gui.project.project_file import Saved, read_project, write_project
 from dctw_gui.project.running import execute
 from tests.manifold_takes import write_takes
@@ -88,3 +89,22 @@ def test_a_saved_project_keeps_the_manifold(takes, tmp_path):
     again = Manifold.from_model(read_project(tmp_path / "takes.dctw").document.runs[0].alignment.model)
     assert np.array_equal(again.generate([0.2, 0.1]), manifold.generate([0.2, 0.1]))
     assert again.describe_group(1) == manifold.describe_group(1)
+
+
+def test_a_root_that_most_takes_leave_at_the_origin_stays_there(takes):
+    _, manifold, motions = takes
+
+    def rooted(motion, drift):
+        root = np.linspace(0, drift, motion.frames)[:, None, None] * np.ones(3)
+        unturned = np.broadcast_to(skeleton.IDENTITY, (motion.frames, 1, 4))
+        return replace(
+            motion,
+            points=("origin", *motion.points),
+            parents=(-1, *(parent + 1 for parent in motion.parents)),
+            positions=np.hstack([root, motion.positions]),
+            rotations=np.hstack([unturned, motion.rotations]),
+            rig=None,
+        )
+
+    generator = MotionGenerator(manifold, [rooted(motion, 50 * (k == 0)) for k, motion in enumerate(motions)])
+    assert not generator.at(manifold.space().points[0]).positions[:, 0].any()
