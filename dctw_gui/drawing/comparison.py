@@ -1,6 +1,5 @@
 """Several paths in one plot: as they are, or as their difference from one of them."""
 
-import html
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,7 +13,7 @@ from dctw_gui.core.arrays import Floats
 from dctw_gui.core.timemap import TimeMap
 from dctw_gui.drawing.match import Range
 from dctw_gui.drawing.palette import Theme, faded, series_colour
-from dctw_gui.drawing.plots import PathCurve, new_plot, path_points, style_plot
+from dctw_gui.drawing.plots import PathCurve, add_legend, new_plot, path_points, style_plot
 from dctw_gui.project.comparison import NO_COLOUR, Comparison, is_line
 from dctw_gui.project.comparison_moments import Pair
 from dctw_gui.project.document import Run
@@ -113,13 +112,9 @@ class PathsPlot:
 
     def make_figure(self, traces: Sequence[Trace], theme: Theme) -> None:
         """Add a legend, and draw each path as one stroke, which is slower but keeps an SVG small."""
-        legend = pg.LegendItem(labelTextColor=theme.text, verSpacing=-2)
-        for trace, curve in zip(traces, self.curves, strict=True):
-            legend.addItem(curve, html.escape(shortened(trace.name)))
+        add_legend(self.widget, zip((shortened(t.name) for t in traces), self.curves, strict=True), theme)
+        for curve in self.curves:
             curve.curve.setSegmentedLineMode("off")
-        layout = self.widget.getPlotItem().layout
-        layout.addItem(legend, 2, 3, Qt.AlignmentFlag.AlignTop)
-        legend.setMaximumSize(legend.layout.preferredSize())
 
     def mark(self, moments: Sequence[float], theme: Theme) -> list[pg.InfiniteLine]:
         """Number some moments along the top."""

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
 from dctw_gui.core.arrays import Bools, Floats
 from dctw_gui.core.features import Features
@@ -42,6 +41,8 @@ def _covers(features: Features, moments: Floats) -> Bools:
 
 def _averaged(features: Features, seconds: float) -> Features:
     """Where a pixel covers many frames it shows their mean, not one of them by chance."""
+    from scipy.ndimage import uniform_filter1d  # slow to import, and the window starts without it
+
     frames = min(round(seconds * features.rate), len(features))
     return (
         replace(features, values=uniform_filter1d(features.values, frames, axis=0))

@@ -1,11 +1,12 @@
 """Plots in the program's style, and the warping path."""
 
 import html
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from dctw_gui.core.arrays import Floats
@@ -34,6 +35,15 @@ def style_plot(plot: pg.PlotWidget, theme: Theme, x_title: str, y_title: str) ->
         axis.setTextPen(theme.muted)
         axis.setStyle(maxTickLevel=1, tickLength=4)
         axis.setLabel(html.escape(title), color=theme.muted)
+
+
+def add_legend(plot: pg.PlotWidget, named: Iterable[tuple[str, pg.PlotDataItem]], theme: Theme) -> None:
+    """To the right of the plot, where it hides nothing. The names are plain text."""
+    legend = pg.LegendItem(labelTextColor=theme.text, verSpacing=-2)
+    for name, curve in named:
+        legend.addItem(curve, html.escape(name))
+    plot.getPlotItem().layout.addItem(legend, 2, 3, Qt.AlignmentFlag.AlignTop)
+    legend.setMaximumSize(legend.layout.preferredSize())
 
 
 def path_points(time_map: TimeMap, first: int, second: int, *, offset: bool = False) -> tuple[Floats, Floats]:

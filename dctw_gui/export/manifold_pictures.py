@@ -3,13 +3,17 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import pyqtgraph as pg
+
 from dctw_gui.drawing.manifold_curves import plot_channel, plot_warps
 from dctw_gui.drawing.manifold_map import MapPlot
-from dctw_gui.drawing.palette import LIGHT
-from dctw_gui.drawing.plots import new_plot
+from dctw_gui.drawing.palette import LIGHT, series_colour
+from dctw_gui.drawing.plots import add_legend, new_plot
 from dctw_gui.export.figures import ensure_application, save_plots
 from dctw_gui.methods.manifold.fitted import Manifold
 from dctw_gui.project.manifold_channels import Channels
+
+MOST_NAMED = 12
 
 
 def write_maps(
@@ -27,7 +31,8 @@ def write_warps(path: Path, manifold: Manifold, inputs: Iterable[Path]) -> None:
     ensure_application()
     plot = new_plot()
     plot_warps(plot, manifold, range(len(manifold.groups)), LIGHT)
-    save_plots(path, [plot], (520, 500), inputs)
+    _name_groups(plot, manifold)
+    save_plots(path, [plot], (600, 500), inputs)
 
 
 def write_channel_picture(
@@ -37,4 +42,11 @@ def write_channel_picture(
     plots = [new_plot(), new_plot()]
     for plot, aligned in zip(plots, (False, True), strict=True):
         plot_channel(plot, manifold, channels, name, range(len(manifold.members)), LIGHT, aligned=aligned)
-    save_plots(path, plots, (520, 380), inputs)
+        _name_groups(plot, manifold)
+    save_plots(path, plots, (600, 380), inputs)
+
+
+def _name_groups(plot: pg.PlotWidget, manifold: Manifold) -> None:
+    pens = [pg.mkPen(series_colour(group), width=2.5) for group in range(len(manifold.members))]
+    if len(pens) <= MOST_NAMED:
+        add_legend(plot, [(f"Group {k}", pg.PlotDataItem(pen=pen)) for k, pen in enumerate(pens, 1)], LIGHT)

@@ -59,7 +59,8 @@ def paths_plot(pair: Pair, base: Run | None) -> Drawing:
     plot, traces = PathsPlot(), traces_of(pair, LIGHT)
     plot.show(traces, pair.map_of(base) if base else None, pair.span, titles, LIGHT)
     plot.make_figure(traces, LIGHT)
-    plot.mark([dispute.seconds for dispute in disputes(pair)], LIGHT)
+    if base:
+        plot.mark([dispute.seconds for dispute in disputes(pair)], LIGHT)
     return side_by_side([plot.widget], (960, max(340 if base else 480, LEGEND_ROW * (len(traces) + 3))))
 
 
