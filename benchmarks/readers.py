@@ -28,7 +28,7 @@ from dctw_gui.media import limits
 from dctw_gui.media.opening import open_recording
 from dctw_gui.media.source import Source
 from dctw_gui.media.stretch import Stretcher
-from dctw_gui.project import batch_list, models
+from dctw_gui.project import batch_list, model_files, models
 from dctw_gui.project.archive import CONTENT, MOST_CONTENT_BYTES, MOST_INFLATION
 from dctw_gui.project.project_file import read_project
 from tests import media_files
@@ -126,7 +126,7 @@ def read_any(path: Path) -> object:
     readers: dict[str, Callable[[Path], object]] = {
         **dict.fromkeys((".eaf", ".TextGrid", ".lab"), read_labels),
         ".dctw": read_project,
-        models.SUFFIX: models.load_model,
+        model_files.SUFFIX: models.load_model,
         ".list": batch_list.read_list,
     }
     return readers[path.suffix](path) if path.suffix in readers else open_recording(Source(path, rate=25))

@@ -63,8 +63,9 @@ def draw_predicted(painter: QPainter, area: QRectF, labels: Labels, to_x: ToX, t
     """Each is filled as high as it is certain."""
     for label, box in labels.boxes(area, to_x):
         certainty = label.certainty or 0
-        painter.fillRect(box.adjusted(0, (1 - certainty) * box.height(), 0, 0), _colour(label.text, 0.35))
-        _write(painter, box, f"{label.text} {certainty:.0%}", theme.muted)
+        painter.fillRect(box, _colour(label.text, 0.1))
+        painter.fillRect(box.adjusted(0, (1 - certainty) * box.height(), 0, 0), _colour(label.text, 0.27))
+        _write(painter, box, f"{label.text} {certainty:.0%}", theme.text)
 
 
 def draw_moves(

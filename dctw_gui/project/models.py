@@ -21,7 +21,6 @@ from dctw_gui.project.document import Document, Entry, Request, Run
 from dctw_gui.project.encoding import Format
 from dctw_gui.project.running import execute
 
-SUFFIX = ".dctw-model"
 FORMAT = Format("dctw model", 1, Model)
 MOST_BYTES = 10**9
 

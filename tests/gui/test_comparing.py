@@ -209,3 +209,21 @@ def test_a_run_with_many_notes_shows_the_last_until_asked(user, videos):
     assert "Note 8." in user.text() and "Note 0." not in user.text()
     user.click("All 9 notes")
     assert "Note 0." in user.text()
+
+
+def test_a_low_training_tab_shows_the_curves_or_the_paths_and_a_high_one_both(user, videos):
+    user.drop(*videos)
+    user.give_run(BENT, history=tuple(Round(TimeMap(np.array(BENT, float)), loss) for loss in (5.0, 3.0)))
+    user.window.resize(1366, 740)
+    open_tab(user, "Training")
+    (tab,) = user.find(TrainingTab)
+
+    def shown():
+        user.settle()
+        return tab.loss.widget.isVisible(), tab.paths.widget.isVisible()
+
+    assert shown() == (True, False)
+    user.click("Path", tab)
+    assert shown() == (False, True)
+    user.window.resize(1366, 1300)
+    assert shown() == (True, True)

@@ -7,6 +7,8 @@ from dctw_gui.core.alignment import Alignment
 from dctw_gui.core.labels import PHASES, Segment
 from dctw_gui.core.timemap import TimeMap
 from dctw_gui.gui.tabs.labels import Confusion, LabelsTab
+from dctw_gui.gui.timeline.label_rows import TierRow
+from dctw_gui.labels.formats import read_labels
 from dctw_gui.project.document import Request, Run
 from tests.gui.labelling import click_tier, drag_on_tier, give_tier, labels, tier, write_openface
 
@@ -107,3 +109,37 @@ def test_moved_edges_are_accepted_or_rejected_and_both_undo(user):
     assert "4 moved edges" in user.text() and tier(user, 0) == late
     user.session.change_entry("Trust", user.ids[0], tiers=(replace(late, trusted=True),))
     assert "moved edge" not in user.text()
+
+
+def test_the_rows_stay_in_place_when_the_first_labels_come(user):
+    user.click("+ Tier")
+    user.click("OK", user.dialog())
+    user.settle()
+    canvas, place = user.on_timeline(1, 2, TierRow)
+    size = canvas.size()
+    for k in (0, 1):
+        drag_on_tier(user, k, 1, 2)
+    user.settle()
+    assert "neutral 100%" in user.text()
+    assert (canvas.size(), user.on_timeline(1, 2, TierRow)[1]) == (size, place)
+
+
+def test_the_labels_of_all_recordings_are_exported_and_replace_nothing_unasked(user, tmp_path):
+    def export():
+        user.pick(user.window.menu("Export"), "Labels of all")
+        user.click("ELAN", user.dialog())
+        user.choose_file(tmp_path)
+
+    def written():
+        return [read_labels(tmp_path / f"{k}-labels.eaf")[0].segments[0].text for k in (0, 1)]
+
+    give_tier(user, 0, (0, 1, "onset"))
+    give_tier(user, 1, (0, 1, "apex"))
+    export()
+    assert written() == ["onset", "apex"]
+    give_tier(user, 1, (0, 1, "offset"))
+    export()
+    assert written() == ["onset", "apex"]
+    user.click("Replace", user.dialog())
+    user.settle()
+    assert written() == ["onset", "offset"]

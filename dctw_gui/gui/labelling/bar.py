@@ -46,7 +46,6 @@ class LabelBar(View):
         self._proposals = _Waiting("proposal", partial(suggestions.decide_all_proposals, at))
         self._moves = _Waiting("moved edge", partial(suggestions.decide_all_moves, at))
         self._overlap = ShortLabel(role="muted")
-        self._overlap.hide()
         self._retrain = QPushButton("Retrain")
         self._retrain.setToolTip("Learn from the labels, and propose the rest (R)")
         self._retrain.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -57,14 +56,17 @@ class LabelBar(View):
     def refresh(self) -> None:
         at, entries = self._at, self.session.document.entries
         self.setEnabled(at.ready)
-        tier = at.tier if at.ready and any(entry.tiers for entry in entries) else Tier("")
+        labelling = sum(bool(entry.tiers) for entry in entries)
+        tier = at.tier if at.ready and labelling else Tier("")
         for number, button in enumerate(self._marks, 1):
             button.setVisible(number <= len(tier.vocabulary))
             if number <= len(tier.vocabulary):
                 self._offer(button, number, tier.vocabulary[number - 1])
         self._proposals.show_count(len(tier.proposals))
         self._moves.show_count(len(suggestions.moves_of(at)) if at.ready else 0)
-        self._retrain.setVisible(any(own.segments for entry in entries for own in entry.tiers))
+        # Both come with the tiers: with the first labels, they would shift the rows under the pointer.
+        self._retrain.setVisible(labelling > 0)
+        self._overlap.setVisible(labelling > 1)
         self._measure(tier.name)
 
     def _offer(self, button: QToolButton, number: int, text: str) -> None:
@@ -85,8 +87,9 @@ class LabelBar(View):
             self._overlaps.request(partial(_overlap_text, tiers, spans, time_map), self._show_overlap)
 
     def _show_overlap(self, text: str) -> None:
-        self._overlap.setText(text)
-        self._overlap.setVisible(bool(text))
+        self._overlap.setText(
+            text or "The overlap of the labels will show here when two recordings have some."
+        )
         self._overlap.setToolTip(tip(text and f"{text}\n\n{ABOUT_OVERLAP}"))
 
 

@@ -1,20 +1,26 @@
 """Importing and exporting label files."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from textwrap import shorten
 
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
 
 from dctw_gui.core.labels import Tier
+from dctw_gui.core.progress import Progress
 from dctw_gui.gui.labelling.annotator import Annotator
-from dctw_gui.gui.widgets.asking import ask_for_files
-from dctw_gui.gui.widgets.saving import ask_and_write
+from dctw_gui.gui.state.session import Session
+from dctw_gui.gui.widgets.asking import ask, ask_for_files
+from dctw_gui.gui.widgets.saving import ask_and_write, start_export
 from dctw_gui.labels.formats import READ_SUFFIXES, WRITTEN_FORMATS, write_labels
-from dctw_gui.project.document import Document
+from dctw_gui.project.document import Document, Entry
 from dctw_gui.project.intensities import intensity_source
 from dctw_gui.project.label_files import imported_tiers, likely_owners
 from dctw_gui.project.tiers import with_imported
+
+LONGEST_LIST = 300
 
 
 def choose_and_import(at: Annotator, parent: QWidget) -> None:
@@ -60,13 +66,52 @@ def _place(at: Annotator, parent: QWidget, path: Path, tiers: list[Tier]) -> Non
 
 def export(at: Annotator, parent: QWidget) -> None:
     """All tiers of the recording at hand."""
-    session = at.session
-    entry = session.document.entry(at.entry_id)
-    media, span = entry.source.path, session.media(entry.id).span
-    write = partial(
-        write_labels, tiers=entry.tiers, span=span, media=media, inputs=files_read(session.document)
+    session, entry = at.session, at.session.document.entry(at.entry_id)
+    ask_and_write(
+        session, parent, f"{entry.source.path.stem}-labels", WRITTEN_FORMATS, _writer(session, entry)
     )
-    ask_and_write(session, parent, f"{media.stem}-labels", WRITTEN_FORMATS, write)
+
+
+def export_all(session: Session, parent: QWidget) -> None:
+    """Ask for a format and a folder, and write a file for each recording that has tiers."""
+
+    def choose_folder(suffix: str) -> None:
+        dialog = QFileDialog(parent, "The folder for the labels", str(session.usual_folder))
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.fileSelected.connect(lambda folder: _write_all(session, parent, Path(folder), suffix))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    formats = {title.split()[0]: partial(choose_folder, suffix) for suffix, title in WRITTEN_FORMATS.items()}
+    ask(parent, "Which format?", "Each recording gets a label file that is named after it.", formats)
+
+
+def _write_all(session: Session, parent: QWidget, folder: Path, suffix: str) -> None:
+    entries = [entry for entry in session.document.entries if entry.tiers]
+    namesakes = Counter(entry.source.path.stem.casefold() for entry in entries)
+    writers = {}
+    for entry in entries:
+        stem = entry.source.path.stem
+        letter = f"-{session.letter(entry.id)}" if namesakes[stem.casefold()] > 1 else ""
+        writers[folder / f"{stem}{letter}-labels{suffix}"] = _writer(session, entry)
+
+    def write(_: Path, progress: Progress) -> None:
+        for number, (path, writer) in enumerate(writers.items()):
+            progress.report(number / len(writers), path.name)
+            writer(path)
+
+    start = partial(start_export, session, folder, write)
+    if taken := [path.name for path in writers if path.exists()]:
+        names = shorten(", ".join(taken), LONGEST_LIST, placeholder=" and more")
+        answers = {"Choose again": partial(export_all, session, parent), "Replace": start}
+        ask(parent, "Replace the label files that are there?", names, answers)
+    else:
+        start()
+
+
+def _writer(session: Session, entry: Entry) -> Callable[[Path], None]:
+    span, inputs = session.media(entry.id).span, files_read(session.document)
+    return partial(write_labels, tiers=entry.tiers, span=span, media=entry.source.path, inputs=inputs)
 
 
 def files_read(document: Document) -> list[Path]:

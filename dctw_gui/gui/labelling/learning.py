@@ -19,9 +19,8 @@ from dctw_gui.gui.widgets.saving import ask_and_write
 from dctw_gui.labels.edits import proposed
 from dctw_gui.project.document import Document, Request, Run
 from dctw_gui.project.jobs import Job
+from dctw_gui.project.model_files import SUFFIX
 from dctw_gui.project.tiers import own_tier, tier_named, with_predicted, with_tier
-
-MODEL_SUFFIX = ".dctw-model"
 
 
 class Learner(QObject):
@@ -55,7 +54,7 @@ class Learner(QObject):
             self._session,
             parent,
             "Apply a saved model",
-            [MODEL_SUFFIX],
+            [SUFFIX],
             lambda paths: self.apply_model(paths[0]),
         )
 
@@ -68,7 +67,7 @@ class Learner(QObject):
         if run := self._session.run:
             write = partial(_save, run, files_read(self._session.document))
             ask_and_write(
-                self._session, parent, run.request.tier or run.request.method, {MODEL_SUFFIX: "Model"}, write
+                self._session, parent, run.request.tier or run.request.method, {SUFFIX: "Model"}, write
             )
 
     def go_to_least_certain(self) -> None:

@@ -5,8 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from dctw_gui.gui.labelling.annotator import Annotator
-from dctw_gui.gui.labelling.learning import MODEL_SUFFIX, Learner
+from dctw_gui.gui.labelling.learning import Learner
 from dctw_gui.gui.window import Window
+from dctw_gui.project.model_files import is_model_file
 
 RANK = 75
 
@@ -32,6 +33,4 @@ def install(window: Window) -> None:
     add("To the least certain label", learner.go_to_least_certain, "Shift+U", enabled=has_model)
     add("Save the run's model…", partial(learner.save_model, window), enabled=has_model)
     add("Apply a saved model…", partial(learner.choose_model, window), enabled=lambda: session.shown)
-    window.opener.others.append(
-        (lambda path: path.suffix.lower() == MODEL_SUFFIX, lambda paths: learner.apply_model(paths[0]))
-    )
+    window.opener.others.append((is_model_file, lambda paths: learner.apply_model(paths[0])))

@@ -59,7 +59,8 @@ class LatentTab(View):
         if (run and run.id) != (self._run and self._run.id):
             self._reading.cancel()
             self._run, self._trails, self._reading = run, {}, Progress()
-        trails = self._trails_of(run, self._stage.value) if run else EMPTY
+        missing = f"{self.session.run.name} learned no space of frames. " if self.session.run else ""
+        trails = self._trails_of(run, self._stage.value) if run else missing + EMPTY
         self._head.setVisible(run is not None)
         self._note.setVisible(isinstance(trails, str))
         self._body.setVisible(not isinstance(trails, str))

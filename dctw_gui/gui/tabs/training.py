@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QSlider
 
 from dctw_gui.core.alignment import Round
@@ -18,8 +18,9 @@ from dctw_gui.gui.widgets.choices import Choice, Dropdown, Segments
 from dctw_gui.gui.widgets.view import View
 from dctw_gui.project.comparison import map_of
 
-PATH, DIFFERENCE, MAPS = "Path", "Difference", "Feature maps"
+LOSS, PATH, DIFFERENCE, MAPS = "Loss", "Path", "Difference", "Feature maps"
 FORMS = (
+    Choice(LOSS, LOSS, "The loss and the correlation at each round"),
     Choice(PATH, PATH, "The path at each round"),
     Choice(
         DIFFERENCE, DIFFERENCE, "How far each round's path is from the truth or, without one, from the last"
@@ -27,6 +28,8 @@ FORMS = (
     Choice(MAPS, MAPS, "What a convolutional network responds to"),
 )
 EMPTY = "Run a method that works in rounds, such as ctw or dctw. Its loss and its path will develop here."
+ROOM_FOR_BOTH = 420
+"""From this height in pixels on, the curves also stand above the paths."""
 
 
 class TrainingTab(View):
@@ -36,8 +39,8 @@ class TrainingTab(View):
         self.paths, self.maps = ClockedPaths(session, "Path at each round"), FeatureMaps(session)
         self._source: object = None
         self._drawn: object = None
-        self._form = Segments(FORMS, lambda _: self.refresh())
-        self._form.set_value(DIFFERENCE)
+        self._form = Segments(FORMS, self._choose_form)
+        self._chosen_form: str | None = None
         self._recording = Dropdown("The recording that is shown", lambda _: self.refresh(), letters=1)
         self._name, self._round, self._note = ShortLabel(role="muted"), label(), empty_note()
         self._name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -65,12 +68,18 @@ class TrainingTab(View):
         if not (source and shown):
             return
         finished = f"{run.name} · {run.alignment.device.upper()}" if run else ""
-        self._name.setText(f"{live.request.method}, running" if live else finished)
-        mapping = self._form.value == MAPS
+        self._name.setText("Running…" if live else finished)
+        trained, roomy = any(own.loss is not None for own in rounds), self.height() >= ROOM_FOR_BOTH
+        moved = sum(own.time_map is not None for own in rounds) > 1
+        form = self._chosen_form or (LOSS if trained and not (roomy and moved) else DIFFERENCE)
+        form = DIFFERENCE if form == LOSS and not trained else form
+        self._form.set_value(form)
+        self._curves.setVisible(trained and (roomy or form == LOSS))
+        mapping = form == MAPS
         keys = videos_with_maps(run) if mapping else source.entries[1:]
         choices = [Choice(key, session.letter(key), session.title(key)) for key in keys]
         self._recording.offer(choices, self._recording.value)
-        self._recording.setVisible(len(keys) > 1)
+        self._recording.setVisible(len(keys) > 1 and form != LOSS)
         self._rounds.setVisible(not mapping)
         self.maps.entry_id = self._recording.value
         self.maps.setVisible(mapping)
@@ -88,6 +97,14 @@ class TrainingTab(View):
     def follow_clock(self) -> None:
         self.paths.follow_clock()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (event.size().height() >= ROOM_FOR_BOTH) != (event.oldSize().height() >= ROOM_FOR_BOTH):
+            self._refresh_if_visible()
+
+    def _choose_form(self, form: str) -> None:
+        self._chosen_form = form
+        self.refresh()
+
     def _offer_rounds(self, source: object, count: int) -> None:
         """The slider stays at the latest round, unless the user has moved it back."""
         follows = source is not self._source or self.slider.value() == self.slider.maximum()
@@ -104,7 +121,6 @@ class TrainingTab(View):
         number = sum(own.loss is not None for own in rounds[: place + 1])
         untrained = "Start" if trained else f"Step {place + 1} of {len(rounds)}"
         self._round.setText(f"Round {number} of {len(trained)}" if number else untrained)
-        self._curves.setVisible(bool(trained))
         self.correlation.widget.setVisible(any(own.correlation is not None for own in trained))
         self.loss.show([own.loss for own in trained], number, colour, self.session.theme)
         self.correlation.show([own.correlation for own in trained], number, colour, self.session.theme)
@@ -112,13 +128,13 @@ class TrainingTab(View):
     def _draw_paths(self, rounds: Sequence[Round], entries: tuple[str, ...], colour: QColor) -> None:
         session, truth = self.session, self.session.document.truth
         last = next((own.time_map for own in reversed(rounds) if own.time_map), None)
-        self.paths.widget.setVisible(last is not None and len(entries) > 1)
+        self.paths.widget.setVisible(last is not None and len(entries) > 1 and self._form.value != LOSS)
         if last is None or len(entries) < 2:
             return
         pair = entries[0], self._recording.value
         columns = [0, entries.index(pair[1])]
         against, title = None, f"{session.letter(pair[1])} (s)"
-        if self._form.value == DIFFERENCE:
+        if self._form.value != PATH:
             known = truth and set(pair) <= set(truth.entries)
             against, title = (
                 (map_of(truth, pair), "From truth")

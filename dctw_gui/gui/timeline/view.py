@@ -126,8 +126,8 @@ class Timeline(View):
 
     def _reveal_tier(self) -> None:
         row = next((row for row in self.canvas.rows if isinstance(row, TierRow) and row.at_hand), None)
-        if row and (row.entry_id, row.tier.name) != self._revealed:
-            self._revealed = row.entry_id, row.tier.name
+        if row and (place := (row.entry_id, row.tier.name, self.canvas.rows.index(row))) != self._revealed:
+            self._revealed = place
             self.canvas.reveal(row)
 
     def _show_view(self) -> None:
