@@ -36,7 +36,6 @@ from dctw_gui.core.labels import PHASES, Segment, Tier
 from dctw_gui.core.progress import Progress
 from dctw_gui.core.timemap import TimeMap
 from dctw_gui.labels.formats import read_labels, write_labels
-from dctw_gui.media.encoding import write_sound
 from dctw_gui.media.map_file import read_map, write_map
 from dctw_gui.media.motion_writing import write_motion
 from dctw_gui.media.opening import open_recording
@@ -142,7 +141,7 @@ def _write_seeds(folder: Path) -> None:
     np.save(folder / "a.npy", values)
     np.savez_compressed(folder / "a.npz", time=np.arange(8), x=values)
     for name in ("a.wav", "a.ogg"):
-        write_sound(folder / name, media_files.bursts(0.01), 16_000)
+        media_files.write_sound(folder / name, media_files.bursts(0.01), 16_000)
     for name in _VIDEOS:
         media_files.make_video(folder / name, 2)
     for name in ("a.TextGrid", "a.eaf", "labels.csv", "labels.txt"):

@@ -6,6 +6,7 @@ import av
 import numpy as np
 from scipy.io import wavfile
 
+from dctw_gui.media.encoding import media_writer
 from dctw_gui.media.motion_writing import write_c3d
 from dctw_gui.media.recording import Motion
 from dctw_gui.media.source import Source
@@ -206,3 +207,9 @@ ELAN_WITH_REFERENCES = """<ANNOTATION_DOCUMENT>
 </TIER>
 </ANNOTATION_DOCUMENT>
 """
+
+
+def write_sound(path, samples, rate):
+    """Mono sound in any format that the program writes."""
+    with media_writer(path, sample_rate=rate) as writer:
+        writer.add_sound(samples)

@@ -2,7 +2,9 @@
 
 import importlib
 import pkgutil
+import sys
 from difflib import get_close_matches
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -69,5 +71,7 @@ def main(context: click.Context) -> None:
 
     With no command, open the window on the recordings or the project that FILE names.
     """
+    if isinstance(sys.stdout, TextIOWrapper):  # a file's name may not fit the output's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     if context.invoked_subcommand is None:
         context.invoke(open_files)

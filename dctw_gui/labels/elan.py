@@ -160,7 +160,7 @@ def document(path: Path, tiers: Sequence[Tier], media: Path | None) -> str:
         link.set("MIME_TYPE", mimetypes.guess_type(media.name)[0] or "unknown")
         if media.resolve().anchor == path.resolve().anchor:
             relative = Path(os.path.relpath(media.resolve(), path.resolve().parent))
-            link.set("RELATIVE_MEDIA_URL", f"./{quote(relative.as_posix())}")
+            link.set("RELATIVE_MEDIA_URL", f"./{quote(os.fsencode(relative.as_posix()))}")
     order = SubElement(root, "TIME_ORDER")
     kinds = {
         words: f"type {k}" for k, words in enumerate(dict.fromkeys(tier.vocabulary for tier in tiers), 1)

@@ -158,7 +158,10 @@ def write_csv(path: Path, rows: Iterable[Iterable[object]], inputs: Iterable[Pat
     """Write rows, the header first. None and NaN become empty cells, and text stays text in a spreadsheet."""
     require_table_name(path)
     separator = "\t" if path.suffix.lower() == ".tsv" else ","
-    with replacing(path, inputs) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+    with (
+        replacing(path, inputs) as scratch,
+        scratch.open("w", encoding="utf-8", errors="replace", newline="") as file,
+    ):
         csv.writer(file, delimiter=separator, lineterminator="\n").writerows(
             map(as_cell, row) for row in rows
         )

@@ -174,10 +174,3 @@ def media_writer(
                 writer._finish()
         except av.FFmpegError as error:
             raise InputError(f"{path}: cannot be written: {error.strerror}.") from error
-
-
-def write_sound(path: Path, samples: Floats, rate: int, inputs: Iterable[Path] = ()) -> None:
-    channels = samples.shape[1] if samples.ndim > 1 else 1
-    with media_writer(path, sample_rate=rate, channels=channels, inputs=inputs) as writer:
-        for start in range(0, len(samples), rate):
-            writer.add_sound(samples[start : start + rate])

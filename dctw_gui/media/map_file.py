@@ -83,8 +83,8 @@ def _file_name(heading: str) -> str:
 
 
 def _folded(name: str) -> str:
-    """Systems differ in whether they keep letter case, and in how they store accents."""
-    return normalize("NFC", name).casefold()
+    """Systems differ in letter case and accents, and a byte that is not text is written as "?"."""
+    return normalize("NFC", name.encode(errors="replace").decode()).casefold()
 
 
 def _parts(heading: str) -> tuple[list[str], str | None]:

@@ -1,3 +1,5 @@
+import os
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -167,3 +169,13 @@ def test_an_unnamed_rising_column_is_told_both_flags():
 def test_a_project_is_not_called_a_damaged_recording():
     Path("work.dctw").write_bytes(b"PK")
     assert "is a project" in dctw("info", "work.dctw", status=2).stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have only Unicode names")
+def test_a_name_in_an_old_encoding_goes_through_every_step():
+    name = write_curves(Path(os.fsdecode(b"caf\xe9.csv")), start=1)
+    Path("words.txt").write_text("2\t3\tword\n")
+    assert "caf" in dctw("info", name).stdout
+    dctw("align", "a.csv", name, "-m", "line", "-o", "map.csv")
+    dctw("transfer", "words.txt", "--map", "map.csv", "--from", "a.csv", "--to", name, "-o", "words.eaf")
+    assert read_labels(Path("words.eaf"))[0].proposals[0].start == pytest.approx(3, abs=0.01)

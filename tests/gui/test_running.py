@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit, QSpinBox
+from PySide6.QtWidgets import QLineEdit, QScrollArea, QSpinBox
 
 from dctw_gui.core.alignment import Alignment, Round
 from dctw_gui.core.options import Options, option
 from dctw_gui.core.timemap import TimeMap
-from dctw_gui.gui.sidebar.runs import RunCard
+from dctw_gui.gui.sidebar.runs import RunCard, RunsPanel
 from dctw_gui.gui.tabs.path_plot import PathPlot
 from dctw_gui.gui.widgets.choices import Dropdown
 from dctw_gui.methods.registry import all_methods
@@ -127,3 +127,14 @@ def test_a_run_whose_recording_was_removed_meanwhile_is_not_kept(ready, finish):
     finish.set()
     ready.settle()
     assert not ready.session.document.runs and "removed" in ready.text(ready.window.banner)
+
+
+def test_a_run_with_long_notes_shows_its_name_and_confidence(user, videos):
+    user.drop(*videos)
+    user.give_run([[0, 0], [4, 6]], notes=("A long note. " * 80,))
+    (card,) = user.find(RunCard)
+    bar = user.find(RunsPanel)[0].findChild(QScrollArea).verticalScrollBar()
+    bar.setValue(bar.maximum())
+    user.find(RunsPanel)[0].list.reveal(user.session.run.id)
+    user.wait(lambda: card.visibleRegion().boundingRect().top() == 0, seconds=3)
+    assert card.visibleRegion().boundingRect().height() < card.height()

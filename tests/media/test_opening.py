@@ -5,11 +5,19 @@ import pytest
 from scipy.io import savemat
 
 from dctw_gui.core.errors import InputError
-from dctw_gui.media.encoding import write_sound
 from dctw_gui.media.motion_writing import write_motion
 from dctw_gui.media.opening import open_recording
 from dctw_gui.media.source import Source
-from tests.media_files import bursts, make_bvh, make_sound, make_table, make_video, marker_motion, wandering
+from tests.media_files import (
+    bursts,
+    make_bvh,
+    make_sound,
+    make_table,
+    make_video,
+    marker_motion,
+    wandering,
+    write_sound,
+)
 
 MAKERS = {
     "a.mp4": make_video,

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from dctw_gui.core.errors import InputError
-from dctw_gui.media.encoding import WRITTEN_SOUND_SUFFIXES, write_sound
+from dctw_gui.media.encoding import WRITTEN_SOUND_SUFFIXES
 from dctw_gui.media.opening import open_recording
 from dctw_gui.media.source import Source
-from tests.media_files import bursts, make_sound
+from tests.media_files import bursts, make_sound, write_sound
 
 
 def click(seconds, rate, at):

@@ -62,5 +62,11 @@ class CardList(QFrame, Generic[C]):
         self._area.setVisible(bool(ids))
 
     def reveal(self, key: str) -> None:
+        """Of a card that is taller than the list, the top is shown."""
         card = self.cards[key]
-        QTimer.singleShot(50, card, lambda: self._area.ensureWidgetVisible(card, 0, 0))  # once it is laid out
+
+        def scroll() -> None:
+            self._area.ensureWidgetVisible(card, 0, 0)
+            self._area.ensureVisible(0, card.y(), 0, 0)
+
+        QTimer.singleShot(50, card, scroll)  # once it is laid out
