@@ -18,6 +18,9 @@ from dctw_gui.methods.manifold.takes import common_columns
 from dctw_gui.project.manifold_motion import common_motions
 
 MOST_OFFERED = 10
+LOCKED = "(°, near gimbal lock)"
+"""Where the middle angle nears 90°, the other two swing widely although the joint hardly moves."""
+LOCKING_DEGREES = 75
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +48,8 @@ class Channels:
         for kind in kinds:
             curves |= {name: values for name, values in kind.items() if name not in curves}
         first = next(kind for kind in kinds if kind)
-        liveliest = max(first, key=lambda name: _shared_movement(np.nan_to_num(first[name][:, 1]), manifold))
+        sound = [name for name in first if not name.endswith(LOCKED)] or first
+        liveliest = max(sound, key=lambda name: _shared_movement(np.nan_to_num(first[name][:, 1]), manifold))
         before, after = np.stack(list(curves.values()), -1, dtype=np.float32).swapaxes(0, 1)
         return cls(tuple(curves), before, after, liveliest)
 
@@ -108,7 +112,9 @@ def _joint_angles(motions: Sequence[Motion], seconds: Floats) -> dict[str, Float
         order = "".join(dict.fromkeys([*(c[0] for c in listed if c.endswith("rotation")), *"ZXY"]))
         with warnings.catch_warnings(action="ignore"):  # gimbal lock: any of the equal solutions will do
             degrees = Rotation.from_quat(own.reshape(-1, 4)).as_euler(order, degrees=True)
+        outer = LOCKED if np.percentile(np.abs(degrees[:, 1]), 95) > LOCKING_DEGREES else "(°)"
         degrees = np.unwrap(degrees.reshape(*own.shape[:3], 3), period=360, axis=2)
         degrees -= 360 * np.round((degrees - degrees[0, 0].mean(0)).mean(2, keepdims=True) / 360)
-        angles |= {f"{name} {axis} rotation (°)": degrees[..., k] for k, axis in enumerate(order)}
+        for k, (axis, unit) in enumerate(zip(order, (outer, "(°)", outer), strict=True)):
+            angles[f"{name} {axis} rotation {unit}"] = degrees[..., k]
     return angles

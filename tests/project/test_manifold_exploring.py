@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from dctw_gui.core.progress import Progress
 from dctw_gui.features.posture import posture_of
@@ -69,6 +70,22 @@ def test_joint_angles_are_in_degrees_and_agree_after_alignment(takes):
     )
     assert before[0, [0, -1]] == pytest.approx(written[[0, -1], 10], abs=1e-3)
     assert after[:3].std(0).mean() < 0.2 * before[:3].std(0).mean()
+
+
+def test_angles_near_gimbal_lock_say_so_and_are_not_shown_first(takes):
+    _, manifold, motions = takes
+    head = motions[0].points.index("Head")
+    order = "".join(channel[0] for channel in motions[0].rig[head].channels)
+
+    def locked(motion):
+        swing = 150 * np.linspace(-1, 1, motion.frames)
+        angles, rotations = np.column_stack([swing, 88 + 0 * swing, -swing]), motion.rotations.copy()
+        rotations[:, head] = Rotation.from_euler(order, angles, degrees=True).as_quat()
+        return replace(motion, rotations=rotations)
+
+    channels = Explorer.of(manifold, [*map(locked, motions)]).channels
+    assert "gimbal lock" in channels.named(f"Head {order[0]} rot")
+    assert not channels.liveliest.startswith("Head")
 
 
 def test_markers_fewer_joints_and_missing_files_can_be_explored(takes):
