@@ -89,7 +89,7 @@ class PathsPlot:
             self.widget.removeItem(curve)
         style_plot(self.widget, theme, *titles)
         self.widget.getAxis("left").squeezes = against is not None
-        self.widget.showGrid(y=against is not None, alpha=0.45)
+        self.widget.showGrid(y=against is not None, alpha=0.14)
         self.view.setMouseEnabled(y=against is None)
         points = [_points(trace.time_map, against) for trace in traces]
         self.curves = [self._add(trace, own) for trace, own in zip(traces, points, strict=True)]

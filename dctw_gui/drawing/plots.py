@@ -31,7 +31,7 @@ def style_plot(plot: pg.PlotWidget, theme: Theme, x_title: str, y_title: str) ->
     plot.setBackground(theme.panel)
     for side, title in (("bottom", x_title), ("left", y_title)):
         axis = plot.getAxis(side)
-        axis.setPen(theme.border)
+        axis.setPen(theme.muted)
         axis.setTextPen(theme.muted)
         axis.setStyle(maxTickLevel=1, tickLength=4)
         axis.setLabel(html.escape(title), color=theme.muted)

@@ -35,6 +35,7 @@ def test_an_svg_has_lines_and_text_but_no_playhead(plot, tmp_path):
     root = ElementTree.parse(tmp_path / "plot.SVG").getroot()
     strokes = {element.get("stroke") for element in root.iter()}
     assert "#0000ff" in strokes and "#ff0000" not in strokes
+    assert LIGHT.border not in strokes  # too faint for axes in print
     assert "a <b> (s)" in "".join(root.itertext())
     assert root.findall(".//{*}clipPath") and not root.findall(".//{*}image")
     assert plot.playhead.isVisible()

@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 from textwrap import shorten
 
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
+from PySide6.QtWidgets import QInputDialog, QWidget
 
 from dctw_gui.core.labels import Tier
 from dctw_gui.core.progress import Progress
 from dctw_gui.gui.labelling.annotator import Annotator
 from dctw_gui.gui.state.session import Session
-from dctw_gui.gui.widgets.asking import ask, ask_for_files
+from dctw_gui.gui.widgets.asking import ask, ask_for_files, ask_for_folder
 from dctw_gui.gui.widgets.saving import ask_and_write, start_export
 from dctw_gui.labels.formats import READ_SUFFIXES, WRITTEN_FORMATS, write_labels
 from dctw_gui.project.document import Document, Entry
@@ -76,11 +76,8 @@ def export_all(session: Session, parent: QWidget) -> None:
     """Ask for a format and a folder, and write a file for each recording that has tiers."""
 
     def choose_folder(suffix: str) -> None:
-        dialog = QFileDialog(parent, "The folder for the labels", str(session.usual_folder))
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.fileSelected.connect(lambda folder: _write_all(session, parent, Path(folder), suffix))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        title = "The folder for the labels"
+        ask_for_folder(session, parent, title, lambda paths: _write_all(session, parent, paths[0], suffix))
 
     formats = {title.split()[0]: partial(choose_folder, suffix) for suffix, title in WRITTEN_FORMATS.items()}
     ask(parent, "Which format?", "Each recording gets a label file that is named after it.", formats)

@@ -42,10 +42,9 @@ class PathTab(View):
         run = None if forming else session.run
         entries = forming.entries if forming else run.entries if run else ()
         time_map = forming.time_map if forming else run.alignment.time_map if run else None
+        step = "Press Enter to align." if session.document.entries else "Add two recordings."
         self._note.setText(
-            "Reading the recordings. The path will form here."
-            if live
-            else "Press Enter to align. The path that pairs the moments of two recordings will form here."
+            f"{'Working…' if live else step} The path that pairs two recordings' moments will form here."
         )
         self._note.setVisible(time_map is None)
         self._body.setVisible(time_map is not None)
@@ -59,10 +58,11 @@ class PathTab(View):
         self._warning.setText(warning_text(run) if run else "")
         self._warning.setVisible(bool(self._warning.text()))
         bent = run is not None and run not in session.document.runs
+        band = "The band widens with doubt. " if run and run.alignment.certainty is not None else ""
         self._hint.setText(
             "Bent through the pins. Enter aligns again with them."
             if bent
-            else "The band widens with doubt. Drag the path to pin it."
+            else f"{band}Drag the path to pin it."
         )
         self.plot.show_path(
             Shown(time_map, entries, self._across.value, self._up.value, self._form.value, run)
