@@ -20,8 +20,6 @@ PARTIALS = np.arange(300 * WINDOW // RATE, 3000 * WINDOW // RATE)
 HELD_FRAMES = 8
 HELD_IN_MUSIC, IN_TUNE_IN_MUSIC = 0.25, 0.25
 HEARD_SECONDS, HEARD_PIECES = 5, 8
-HEARD_SEMITONES = 18
-"""How far from 880 Hz partials still count for much."""
 
 
 def is_music(sound: Sound, progress: Progress) -> bool:
@@ -51,24 +49,13 @@ def tuning(peaks: Floats) -> complex:
     return complex(strength @ np.exp(2j * np.pi * semitones) / (strength.sum() + 1e-20))
 
 
-def pitch_class_bank(sharp: float) -> Floats:
-    """Each bin's share (bins, 12) in the pitch classes from C up, when all is `sharp` semitones high.
-
-    It is made here because importing librosa's compiles for seconds, which nothing can cancel.
-    """
-    bins = np.arange(1, WINDOW // 2 + 1)[:, None]
-    above_a5 = 12 * np.log2(bins * RATE / WINDOW / 880) - sharp
-    off_pitch = (above_a5 + 9 - np.arange(12) + 6) % 12 - 6
-    blur = np.maximum(12 * np.log2(1 + 1 / bins), 1)  # a low bin spans several semitones
-    shares = np.exp(-2 * (off_pitch / blur) ** 2)
-    shares *= np.exp(-((above_a5 / HEARD_SEMITONES) ** 2) / 2) / np.linalg.norm(shares, axis=1, keepdims=True)
-    return np.pad(shares, ((1, 0), (0, 0))).astype(np.float32)
-
-
 def chroma(sound: Sound, choice: FeatureChoice, progress: Progress) -> Features:
+    progress.report(0, "Loading librosa, which is slow the first time")
+    from librosa import filters
+
     samples = audible_samples(sound)
     sharp = cmath.phase(tuning(spectral_peaks(samples, progress.part(0, 0)))) / (2 * np.pi)
-    bank = pitch_class_bank(sharp)
+    bank = filters.chroma(sr=RATE, n_fft=WINDOW, tuning=sharp, octwidth=1.5).T
     energy = np.concatenate([power @ bank for power in power_blocks(samples, WINDOW, WINDOW, progress)])
     level = np.log1p(energy / np.float32(1e-3 * np.quantile(energy, 0.99) + 1e-20))
     pitches = np.sqrt(energy)

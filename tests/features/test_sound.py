@@ -4,7 +4,6 @@ import pytest
 from dctw_gui.core.errors import InputError
 from dctw_gui.core.progress import Progress
 from dctw_gui.features import spectrum
-from dctw_gui.features.music import WINDOW, pitch_class_bank
 from tests.features.films import chosen, features, likeness
 from tests.media_files import bursts, make_sound
 
@@ -85,11 +84,3 @@ def test_real_music_is_told_from_real_speech(data):
     assert set(chosen(*data.glob("audio/music/*"))) == {"chroma"}
     for path in data.glob("audio/arctic/*_a000[123].wav"):
         assert chosen(path, path) == ["speech", "speech"]
-
-
-@pytest.mark.parametrize(("note", "sharp"), [(60, 0.0), (69, 0.4), (83, -0.4)])
-def test_a_partial_counts_for_its_own_pitch_class(note, sharp):
-    hertz = 440 * 2 ** ((note + sharp - 69) / 12)
-    shares = pitch_class_bank(sharp)[round(hertz * WINDOW / spectrum.RATE)]
-    assert shares.argmax() == note % 12
-    assert shares.max() > 0.65 * shares.sum()
