@@ -13,6 +13,8 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
 
 from benchmarks.parts import run_parts
 from dctw_gui.core.alignment import Alignment
@@ -24,6 +26,7 @@ from dctw_gui.gui.players.picture import PicturePlayer
 from dctw_gui.gui.window import Window
 from dctw_gui.media.source import Source
 from dctw_gui.project.document import Document, Entry, Request, Run
+from dctw_gui.project.threads import limit_whole_process
 
 BEAT_MILLISECONDS = 5
 STARTS, SEEKS, ROUNDS = 5, 20, 50
@@ -190,13 +193,13 @@ def play(folder: Path) -> None:
         for name, (frames, wanted) in zip(("leading", "warped"), (np.array(s).T for s in shown), strict=True):
             print(
                 f"The {name} one shows {len(set(frames))} of {FILM_SECONDS * FILM_RATE} frames, at most "
-                f"{(wanted - frames).max()} behind the clock, and {(wanted - frames)[-1]} at the end."
+                f"{(wanted - frames).max()} behind the clock."
             )
         first, exact = [], []
         for seconds in np.random.default_rng(0).uniform(0, FILM_SECONDS, SEEKS):
             began = time.perf_counter()
             session.clock.seek(seconds)
-            application().processEvents()
+            QApplication.processEvents()
             first.append(time.perf_counter() - began)
             wait(lambda: all(player.feed.frame == due(player) for player in players))
             exact.append(time.perf_counter() - began)
@@ -232,4 +235,6 @@ def memory(folder: Path) -> None:
 if __name__ == "__main__":
     if sys.platform == "linux" and "DISPLAY" not in os.environ:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    threadpool_limits(1, "blas")  # NumPy is loaded already
+    limit_whole_process()
     run_parts(__doc__, start, jobs, play, memory)

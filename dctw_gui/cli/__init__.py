@@ -13,6 +13,7 @@ import click
 from dctw_gui.cli import commands
 from dctw_gui.cli.window import open_files
 from dctw_gui.core.errors import Cancelled, InputError
+from dctw_gui.project.threads import limit_whole_process
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -20,6 +21,10 @@ INTERRUPTED = 130
 
 class Program(click.Group):
     """Finds commands by their file names, and turns expected errors into a message and a status."""
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        limit_whole_process()
+        return super().main(*args, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))

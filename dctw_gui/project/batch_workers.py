@@ -95,7 +95,7 @@ def _start_worker(stop_signal: Connection, threads: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the parent too, which stops its workers
     if "OMP_NUM_THREADS" not in os.environ:
         os.environ["OMP_NUM_THREADS"] = str(threads)  # for libraries that load later
-        threadpool_limits(threads)
+        threadpool_limits(threads, "openmp")
     threading.Thread(target=_follow_parent, args=(stop_signal,), daemon=True).start()
 
 

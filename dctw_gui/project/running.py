@@ -23,10 +23,12 @@ from dctw_gui.media.source import Source
 from dctw_gui.methods.registry import find_method, run_method
 from dctw_gui.project.document import Document, Entry, Pin, Request, Run
 from dctw_gui.project.pins import anchors_among
+from dctw_gui.project.threads import one_blas_thread
 
 FEATURE_SHARE = 0.4
 
 
+@one_blas_thread()
 def execute(
     document: Document,
     request: Request,
