@@ -33,7 +33,7 @@ def check_anchors(
             if not spans[k][0] <= seconds <= spans[k][1]:
                 raise InputError(
                     f"The anchor {described(anchor)} lies outside {names[k]}, "
-                    f"which runs from {spans[k][0]:g} to {spans[k][1]:g} s."
+                    f"which runs from {max(spans[k][0], 0):g} to {spans[k][1]:g} s."
                 )
             moments[k, seconds] = anchor
 

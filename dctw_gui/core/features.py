@@ -8,6 +8,8 @@ import numpy as np
 
 from dctw_gui.core.arrays import Floats, sample_rows
 
+FEWEST_FRAMES = 4
+
 
 @dataclass(frozen=True, eq=False)
 class Features:

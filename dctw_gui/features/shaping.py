@@ -4,8 +4,8 @@ import numpy as np
 
 from dctw_gui.core.arrays import Bools, Floats, sample_rows
 from dctw_gui.core.errors import InputError
+from dctw_gui.core.features import FEWEST_FRAMES
 
-FEWEST_FRAMES = 3
 STACKED_FRAMES = 7
 """As in the DCTW paper, for sound and articulator tracks."""
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from dctw_gui.core.arrays import Bools, Floats, Picture
 from dctw_gui.core.errors import InputError
+from dctw_gui.core.features import FEWEST_FRAMES
 from dctw_gui.core.progress import Progress
 from dctw_gui.features.cache import remembered
 from dctw_gui.features.crops import Shape, Window, placed
 from dctw_gui.features.face_tracking import follow_face
 from dctw_gui.features.recipe import FeatureChoice
-from dctw_gui.features.shaping import FEWEST_FRAMES
 from dctw_gui.features.tracking import Sighting, follow_region, working_size
 from dctw_gui.media.recording import Video
 

@@ -13,13 +13,13 @@ from dctw_gui import methods
 from dctw_gui.core.alignment import Alignment
 from dctw_gui.core.anchors import check_anchors
 from dctw_gui.core.errors import InputError
+from dctw_gui.core.features import FEWEST_FRAMES
 from dctw_gui.core.options import Value
 from dctw_gui.core.problem import DEVICES, Problem
 from dctw_gui.core.progress import Progress
 from dctw_gui.methods.shared.method import Method
 
 DEFAULT_METHOD = "auto"
-FEWEST_FRAMES = 4
 
 
 @cache

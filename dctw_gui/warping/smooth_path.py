@@ -37,7 +37,7 @@ def smooth_path(readings: Floats, precisions: Floats, stiffness: float) -> Smoot
     `stiffness` is the inverse variance of the change in speed from one row to the next.
     """
     count = len(readings)
-    line = _line(readings, precisions)
+    line = weighted_line(readings, precisions)
     bends = np.ones(count - 2)
     system = np.zeros((3, count))
     system[0, 2:] = stiffness
@@ -52,7 +52,7 @@ def smooth_path(readings: Floats, precisions: Floats, stiffness: float) -> Smoot
 
 def likeliest_smooth_path(readings: Floats, precisions: Floats) -> SmoothPath:
     """`smooth_path` with the stiffness that explains the readings best; a line, unless bends clearly win."""
-    line = _line(readings, precisions)
+    line = weighted_line(readings, precisions)
     rows = np.arange(len(readings)) - np.average(np.arange(len(readings)), weights=precisions)
     # The limit of the evidence as the stiffness grows without bound.
     log_det = np.log(precisions.sum() * (precisions @ rows**2))
@@ -62,6 +62,6 @@ def likeliest_smooth_path(readings: Floats, precisions: Floats) -> SmoothPath:
     return bent if bent.evidence > straight.evidence + CLEAR_LEAD else straight
 
 
-def _line(readings: Floats, precisions: Floats) -> Floats:
+def weighted_line(readings: Floats, precisions: Floats) -> Floats:
     rows = np.arange(len(readings))
     return np.polyval(np.polyfit(rows, readings, 1, w=np.sqrt(precisions)), rows)

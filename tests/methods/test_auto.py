@@ -92,6 +92,15 @@ def test_a_delay_is_told_in_seconds(sign):
     assert any("1.25" in n and ("later" if sign > 0 else "earlier") in n for n in alignment.notes)
 
 
+def test_a_delayed_track_cut_to_the_same_length_is_not_bent_into_the_corners():
+    sources = event(32)
+    sources[:50] = sources[-100:] = 0  # still at both ends, where only the prior speaks
+    first = view(sources, span(0.3, 30.3), 8)
+    time_map = auto(first, view(sources, span(0, 30), 11)).time_map
+    np.testing.assert_allclose(time_map.convert([0.1, 15, 29.5], 0, 1), [0.4, 15.3, 29.8], atol=0.02)
+    assert np.isnan(time_map.convert(29.9, 0, 1))
+
+
 def test_each_may_have_a_part_that_the_other_lacks():
     sources = event(45)
     alignment = auto(view(sources, span(0, 33), 8), view(sources, span(10, 45), 11))

@@ -63,10 +63,13 @@ class Field:
     toll: float = 0.0
     """What a wrong path earns for each row by chance. A row that earns less is better left unmatched."""
 
+    def weighed(self, scores: Floats) -> Floats:
+        """Take the toll, and soften misfits, which are far commoner than a Gaussian allows."""
+        scores, grain = scores - np.float32(self.toll), self.level.grain
+        return np.maximum(scores, 0) - np.log1p(np.maximum(-grain * scores, 0)) / grain
+
     def solve(self, space: Space, paces: Iterable[Pace], direct: bool = False) -> Solution:
-        scores, grain = space.scores(self.band) - np.float32(self.toll), self.level.grain
-        # Real misfits are far commoner than a Gaussian allows, so the penalty grows only slowly.
-        scores = np.maximum(scores, 0) - np.log1p(np.maximum(-grain * scores, 0)) / grain
+        scores, grain = self.weighed(space.scores(self.band)), self.level.grain
         if self.barred is not None:
             scores[self.barred] = -SCORE_LIMIT
         found = []

@@ -108,11 +108,10 @@ def _notes(match: Match, first: str, second: str) -> list[str]:
     if not match.is_straight:
         return notes
     path = matched_path(match.time_map, 0, 1)
-    speed, shift = np.polyfit(path[:, 0], path[:, 1], 1)
-    offset = float(np.median(path[:, 1] - path[:, 0]))
-    moment = f"{abs(offset):.3f} s {'later' if offset >= 0 else 'earlier'}"
+    speed, offset = np.polyfit(path[:, 0], path[:, 1], 1)[0], match.time_map.offset()
     return [
         *notes,
-        f"One offset and one speed explain the match: the same moment comes {moment} in {second} than in "
-        f"{first} (halfway through; its clock reads {shift:+.3f} s + {speed:.4f} x the other's).",
+        f"One offset and speed explain the match: the same moment comes {abs(offset):.3f} s "
+        f"{'later' if offset >= 0 else 'earlier'} in {second} than in {first} (halfway through), "
+        f"and takes {speed:.4f} times as long.",
     ]

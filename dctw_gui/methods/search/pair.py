@@ -15,7 +15,7 @@ from dctw_gui.core.timemap import TimeMap
 from dctw_gui.methods.search.field import COMPONENTS, LOOSE
 from dctw_gui.methods.search.fine import Refined, refine
 from dctw_gui.methods.search.levels import Level
-from dctw_gui.methods.search.polish import Curve, halfway_to_dtw, polish
+from dctw_gui.methods.search.polish import Curve, halfway_to_dtw, polish, straight
 from dctw_gui.methods.search.seed import Seed, find_seed, usual_speed
 from dctw_gui.methods.search.spread import spread
 from dctw_gui.methods.search.trust import DECISIVE_LEAD
@@ -102,7 +102,8 @@ def grown(
         learned = deepened(field, linear, deep.seed, deep.device)
         if is_deep := learned.evidence > linear.evidence + DEEP_LEAD * abs(linear.evidence):
             refined = replace(refined, solutions=[learned])
-    curve = polish(field, refined.solutions[0], pins, refit=not is_deep)
+    line = None if is_deep or len(pins) else straight(field, linear)
+    curve = line or polish(field, refined.solutions[0], pins, refit=not is_deep)
     if linear.direct and linear.pace is LOOSE and not curve.is_straight:
         curve = halfway_to_dtw(curve, field, x, y)
     rows = _rows(level, curve, refined.sharpness(curve.positions), x, y)
@@ -133,5 +134,6 @@ def _rows(level: Level, curve: Curve, sharpness: Floats, x: Features, y: Feature
     for column, own in enumerate((x, y)):  # the grids end only near the last frames
         table[:, column] = np.minimum(table[:, column], own.times[-1])
         last = np.flatnonzero(np.isfinite(table[:, column]))[-1]
-        table[last, column] = own.times[-1]
+        if not curve.is_straight:
+            table[last, column] = own.times[-1]
     return table

@@ -14,6 +14,7 @@ from dctw_gui.methods.search.starts import explore, settle
 
 CLEARANCE = 3  # coarse frames that a rival must keep from the path
 CHALLENGES = 6
+MOST_BY_CHANCE = 0.35  # evidence for each row; a backwards search that earns more has found a symmetry
 SURE_LEAD = 4.0
 DECISIVE_LEAD = 2.6  # ends the search
 EVEN_LEAD = 1.9
@@ -46,7 +47,7 @@ class Verdict:
     @property
     def lead(self) -> float:
         """The lead over what chance achieved, in units of how much that varies."""
-        chance = max(self.rival.evidence, self.backwards, 0)
+        chance = max(self.rival.evidence, min(self.backwards, MOST_BY_CHANCE * self.rows), 0)
         spread = np.sqrt(self.rows + 10 + (0.3 * chance) ** 2)
         return float((self.solution.evidence - chance) / spread - self.handicap)
 
