@@ -226,7 +226,7 @@ def memory(folder: Path) -> None:
             session.runner.start(Request())
             finish(window)
             session.project.reset(Document())
-            finish(window)
+            settle(window)
             sizes.append(resident_megabytes())
     marks = ", ".join(f"{sizes[k - 1]:.0f} MB after {k}" for k in (1, *range(10, ROUNDS + 1, 10)))
     print(f"Rounds of open, align and close: {marks}.")
