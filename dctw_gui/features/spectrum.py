@@ -21,7 +21,9 @@ def audible_samples(sound: Sound) -> Floats:
     samples = sound.samples(RATE)
     require_frames(len(samples) // HOP + 1, sound.name)
     if samples.min() == samples.max():
-        raise InputError(f"{sound.name}: it is silent throughout, so there is nothing to align.")
+        several = len(sound.source.channels or sound.all_channels) > 1
+        cause = ", or its channels cancel out (then choose one)" if several else ""
+        raise InputError(f"{sound.name}: it is silent throughout{cause}, so there is nothing to align.")
     return samples
 
 

@@ -23,7 +23,7 @@ def spread(seed: Seed, pins: Floats) -> tuple[Field, Solution]:
         return seed.field, known
     level = window.coarse
     whole = replace(window, rows=slice(0, len(level.x)), columns=slice(0, len(level.y)))
-    cross = seed.field.level.x.values.T @ known.pairing.partners
+    cross: Floats = seed.field.level.x.values.T @ known.pairing.partners
     if len(level.x) * len(level.y) <= MOST_DENSE_CELLS:
         field = whole.field(pins, seed.field.progress)
         return field, field.improve(_solve(seed, whole, field, cross), COMPONENTS, any_pace=True)
