@@ -17,7 +17,8 @@ PARTS = {
     "memory": "window_speed memory",
     "timeline": "timeline_speed",
     "readers": "readers speed",
-    "render": "render",
+    "render": "render lips-bent lips-excerpt",
+    "manifold": "manifold scale",
 }
 
 if __name__ == "__main__":
