@@ -63,7 +63,8 @@ def execute(
     seconds = time.perf_counter() - started
     chosen = dict(zip(files, choices, strict=True))
     recipes = tuple(chosen.get(entry.id, entry.features).recipe for entry in entries)
-    return Run(run_name(method.name, options), request, ids, alignment, seconds, recipes, tiers)
+    name = run_name(method.name, options) + (" pinned" if anchors else "")
+    return Run(name, request, ids, alignment, seconds, recipes, tiers)
 
 
 def sources_to_align(files: Sequence[str | Path | Source]) -> list[Source]:
