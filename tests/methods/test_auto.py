@@ -14,6 +14,7 @@ from dctw_gui.core.progress import Progress
 from dctw_gui.core.timemap import TimeMap
 from dctw_gui.features.table import array_features
 from dctw_gui.methods.registry import run_method
+from dctw_gui.methods.search.spread import _unsure_rows
 from dctw_gui.warping.metrics import error_ms
 
 RATE = 25
@@ -130,6 +131,12 @@ def test_a_long_pair_is_followed_across_a_long_gap():
     alignment = auto(first, view(sources, span(0, 420), 11))
     assert miss(alignment, first.times, moments) < 0.06
     assert np.isnan(alignment.time_map.convert([160, 250], 1, 0)).all()
+
+
+def test_a_skip_near_the_end_of_a_stretch_is_searched_again():
+    steady = np.arange(320.0)
+    skipping = np.where(steady < 220, steady, steady + 150)
+    assert 320 - _unsure_rows(skipping) < 220 < 320 - _unsure_rows(steady)
 
 
 def cycle(delay, spike):

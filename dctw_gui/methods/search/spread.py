@@ -56,7 +56,8 @@ def _follow(seed: Seed, positions: Floats, cross: Floats, direction: int, pins: 
 
     rows = seed.window.rows
     while rows.stop < len(level.x) if forwards else rows.start > 0:
-        row = rows.stop - OVERLAP_ROWS if forwards else rows.start + OVERLAP_ROWS
+        repeated = _unsure_rows(positions[rows][::direction])
+        row = rows.stop - repeated if forwards else rows.start + repeated
         rows = onwards(row, WINDOW_ROWS, len(level.x))
         matched = np.flatnonzero(np.isfinite(positions))
         behind = matched[(row - matched) * direction >= 0]
@@ -75,6 +76,14 @@ def _follow(seed: Seed, positions: Floats, cross: Floats, direction: int, pins: 
             positions[rows] = window.columns.start + solution.positions()
             cross = cross + field.level.x.values.T @ solution.pairing.partners
     return cross
+
+
+def _unsure_rows(positions: Floats) -> int:
+    """How much of a stretch's end to do again. A late skip rests on few rows, and the path cannot go back."""
+    matched = np.flatnonzero(np.isfinite(positions))
+    skips = np.abs(np.diff(positions[matched])) > MARGIN
+    late = matched[:-1][skips & (matched[:-1] > len(positions) // 2)]
+    return max(OVERLAP_ROWS, len(positions) - int(late[0]) + MARGIN if len(late) else 0)
 
 
 def _solve(seed: Seed, window: Window, field: Field, cross: Floats) -> Solution:

@@ -86,6 +86,9 @@ def _checked_backwards(field: Field, verdict: Verdict) -> Verdict:
     """The path won among many starts, unlike its rival. A search against reversed y has that edge too."""
     if verdict.solution.direct or field.band.pinned.any() or not EVEN_LEAD - 0.5 < verdict.lead < SURE_LEAD:
         return verdict
+    at_worst = replace(verdict, backwards=np.inf)
+    if at_worst.lead >= min(DECISIVE_LEAD, verdict.lead):  # no outcome would change the decision
+        return at_worst
     y = field.level.y
     reverse = replace(y, described=y.described[::-1].copy(), values=y.values[::-1].copy())
     return replace(verdict, backwards=explore(replace(field, level=replace(field.level, y=reverse))).evidence)
