@@ -74,8 +74,8 @@ def aligned(name: str, features: tuple[Features, ...], options: Mapping[str, Val
 def search_once_per_case() -> None:
     """The search repeats exactly, so all the methods that start from it can share one run."""
     search = find.search
-    remembered = cache(lambda features: search(Problem(features), Progress()))
-    find.search = lambda problem, progress: remembered(problem.features)
+    remembered = cache(lambda features, deep: search(Problem(features), Progress(), deep))
+    find.search = lambda problem, progress, deep=None: remembered(problem.features, deep)
 
 
 def weizmann_triplets(count: int) -> list[Case]:
