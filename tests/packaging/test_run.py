@@ -1,10 +1,12 @@
 import importlib.util
 import os
 import tomllib
+from importlib.metadata import distributions
 from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
@@ -60,3 +62,10 @@ def test_every_requirement_is_pinned_to_a_version_that_it_allows():
     extras = [text for texts in project["optional-dependencies"].values() for text in texts]
     for requirement in map(Requirement, project["dependencies"] + extras):
         assert pins[canonicalize_name(requirement.name)] in requirement.specifier
+
+
+def test_the_pinned_libraries_install_on_the_oldest_python_that_is_promised():
+    pins = (Path(__file__).parents[2] / "packaging" / "constraints.txt").read_text().splitlines()
+    pinned = [d for d in distributions() if f"{d.name}=={d.version}" in pins]
+    needs = {d.name: SpecifierSet(d.metadata.get("Requires-Python") or "") for d in pinned}
+    assert [name for name, pythons in needs.items() if "3.11.0" not in pythons] == []
