@@ -65,7 +65,7 @@ def test_every_requirement_is_pinned_to_a_version_that_it_allows():
 
 
 def test_the_pinned_libraries_install_on_the_oldest_python_that_is_promised():
-    pins = (Path(__file__).parents[2] / "packaging" / "constraints.txt").read_text().splitlines()
+    pins = (ROOT / "packaging" / "constraints.txt").read_text().splitlines()
     pinned = [d for d in distributions() if f"{d.name}=={d.version}" in pins]
     needs = {d.name: SpecifierSet(d.metadata.get("Requires-Python") or "") for d in pinned}
     assert [name for name, pythons in needs.items() if "3.11.0" not in pythons] == []
