@@ -88,11 +88,10 @@ def straight(field: Field, solution: Solution) -> Curve | None:
     sample = rows[solution.is_matched][:: 1 + len(rows) // 300]
     if len(sample) < 4:
         return None
-    rough = Line.following(
-        TimeMap(np.column_stack([rows, solution.path.position()])), sample.astype(float), None
-    )
+    bent = solution.path.position()
+    rough = Line.following(TimeMap(np.column_stack([rows, bent])), sample.astype(float), None)
     positions, top = rough(rows.astype(float)), len(level.y) - 1
-    if np.mean(np.abs(positions - solution.path.position())[sample] < 2 * level.grain) < 0.7:
+    if np.mean(np.abs(positions - bent)[sample] < 2 * level.grain) < 0.7:
         return None
     for _ in range(STEPS):
         matched = (positions > -1) & (positions < top + 1)

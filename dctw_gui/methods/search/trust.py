@@ -63,10 +63,11 @@ def judge(field: Field, solution: Solution) -> Verdict:
 def challenge(field: Field, solution: Solution) -> Verdict:
     """While the path is in doubt, try one new rival after another; one that does better takes over."""
     verdict = _against_rival(field, solution)
-    rival, tried = verdict.rival, [solution]
-    for _ in range(CHALLENGES):
+    tried = [solution]
+    for attempt in range(CHALLENGES):
         if verdict.lead >= DECISIVE_LEAD:
             break
+        rival = _rival(field, verdict.solution, tried) if attempt else verdict.rival
         tried.append(rival)
         freed = settle(field, rival)
         if freed.evidence > verdict.solution.evidence + 1:
@@ -74,7 +75,6 @@ def challenge(field: Field, solution: Solution) -> Verdict:
             tried.append(freed)
         elif rival.evidence > verdict.rival.evidence:
             verdict = replace(verdict, rival=rival)
-        rival = _rival(field, verdict.solution, tried)
     return _checked_backwards(field, verdict)
 
 
@@ -99,7 +99,8 @@ def _rival(field: Field, solution: Solution, avoided: Sequence[Solution]) -> Sol
     columns = np.arange(field.band.columns)
     barred = np.zeros((len(field.band), len(columns)), bool)
     for path in (other.path for other in avoided):
-        low, high = minimum_filter1d(path.position(), 3), maximum_filter1d(path.position(), 3)
+        position = path.position()
+        low, high = minimum_filter1d(position, 3), maximum_filter1d(position, 3)
         near = (low[:, None] - CLEARANCE <= columns) & (columns <= high[:, None] + CLEARANCE)
         barred |= near & (path.matched[:, None] > 0.5)
     overlap = replace(field.overlap, together=(False, False))
